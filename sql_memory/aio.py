@@ -1,0 +1,179 @@
+"""SQLMemory for asyncio: the same methods, each run on a thread so that the event loop never waits."""
+
+import asyncio
+import inspect
+import threading
+import weakref
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from .features.claims import acting_for
+from .features.tasks import Stop
+from .features.worker import Interrupted
+from .memory import SQLMemory
+from .rows import ClaimedTask, Task
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _offloaded(
+    method: Callable[Concatenate[SQLMemory, P], T],
+) -> Callable[Concatenate["AsyncSQLMemory", P], Coroutine[Any, Any, T]]:
+    @wraps(method)
+    async def call(self: "AsyncSQLMemory", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        context = copy_context()
+        context.run(acting_for.set, weakref.ref(asyncio.current_task()))
+        return await asyncio.to_thread(context.run, partial(method, self.sync, *args, **kwargs))
+
+    return call
+
+
+def _on_own_thread(function: Callable[[], T]) -> "asyncio.Future[T]":
+    """For calls that wait a long time, and would otherwise use up the loop's few threads."""
+    executor = ThreadPoolExecutor(1, "sql-memory")
+    try:
+        return asyncio.get_running_loop().run_in_executor(executor, function)
+    finally:
+        executor.shutdown(wait=False)
+
+
+class AsyncSQLMemory:
+    """Takes the arguments of SQLMemory, or an SQLMemory to wrap, which is then `sync`.
+
+    Cancelling a call does not undo it: its thread runs on to the end.
+    """
+
+    def __init__(self, backend: str | SQLMemory | None = None, **options: Any) -> None:
+        if isinstance(backend, SQLMemory) and options:
+            raise TypeError("An SQLMemory that is already open takes no further options.")
+        self.sync = backend if isinstance(backend, SQLMemory) else SQLMemory(backend, **options)
+
+    @property
+    def namespace(self) -> str:
+        return self.sync.namespace
+
+    def scoped(self, namespace: str) -> "AsyncSQLMemory":
+        return AsyncSQLMemory(self.sync.scoped(namespace))
+
+    async def __aenter__(self) -> "AsyncSQLMemory":
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    def __repr__(self) -> str:
+        return f"<Async{repr(self.sync)[1:]}"
+
+    async def wait_task(self, task_id: str, timeout: float | None) -> Task | None:
+        """As SQLMemory.wait_task. Cancelling ends the wait."""
+        cancelled = threading.Event()
+        try:
+            return await _on_own_thread(partial(self.sync.wait_task, task_id, timeout, stop=cancelled))
+        finally:
+            cancelled.set()
+
+    async def work(
+        self,
+        agent: str | None,
+        handler: Callable[[ClaimedTask], Any],
+        *,
+        lease: float = 300,
+        task_types: str | Iterable[str] | None = None,
+        until_empty: bool = False,
+        stop: Stop | None = None,
+        all_namespaces: bool = False,
+        poll_interval: float = 2.0,
+    ) -> int:
+        """As SQLMemory.work. An async handler runs on this loop. Cancelling stops it after the task in hand."""
+        loop = asyncio.get_running_loop()
+        cancelled = threading.Event()
+
+        def handle(task: ClaimedTask) -> Any:
+            result = handler(task)
+            if inspect.isawaitable(result):
+                return asyncio.run_coroutine_threadsafe(_awaited(result), loop).result()
+            return result
+
+        working = _on_own_thread(
+            lambda: self.sync.work(
+                agent,
+                handle if callable(handler) else handler,
+                lease=lease,
+                task_types=task_types,
+                until_empty=until_empty,
+                stop=lambda: cancelled.is_set() or (stop is not None and stop.is_set()),
+                all_namespaces=all_namespaces,
+                poll_interval=poll_interval,
+            )
+        )
+        try:
+            return await asyncio.shield(working)
+        except asyncio.CancelledError:
+            cancelled.set()
+            await working
+            raise
+
+    remember = _offloaded(SQLMemory.remember)
+    remember_many = _offloaded(SQLMemory.remember_many)
+    recall = _offloaded(SQLMemory.recall)
+    get_recent = _offloaded(SQLMemory.get_recent)
+    recall_recent = _offloaded(SQLMemory.recall_recent)
+    history = _offloaded(SQLMemory.history)
+    get = _offloaded(SQLMemory.get)
+    items = _offloaded(SQLMemory.items)
+    update = _offloaded(SQLMemory.update)
+    forget = _offloaded(SQLMemory.forget)
+    unforget = _offloaded(SQLMemory.unforget)
+    erase = _offloaded(SQLMemory.erase)
+    search = _offloaded(SQLMemory.search)
+    search_memories = _offloaded(SQLMemory.search_memories)
+    search_knowledge = _offloaded(SQLMemory.search_knowledge)
+    flush = _offloaded(SQLMemory.flush)
+    status = _offloaded(SQLMemory.status)
+    store_knowledge = _offloaded(SQLMemory.store_knowledge)
+    get_recent_knowledge = _offloaded(SQLMemory.get_recent_knowledge)
+    log_event = _offloaded(SQLMemory.log_event)
+    get_recent_activity = _offloaded(SQLMemory.get_recent_activity)
+    add_todo = _offloaded(SQLMemory.add_todo)
+    list_todos = _offloaded(SQLMemory.list_todos)
+    complete_todo = _offloaded(SQLMemory.complete_todo)
+    update_todo = _offloaded(SQLMemory.update_todo)
+    delete_todo = _offloaded(SQLMemory.delete_todo)
+    start_session = _offloaded(SQLMemory.start_session)
+    end_session = _offloaded(SQLMemory.end_session)
+    list_sessions = _offloaded(SQLMemory.list_sessions)
+    save_session_context = _offloaded(SQLMemory.save_session_context)
+    get_session_context = _offloaded(SQLMemory.get_session_context)
+    add_messages = _offloaded(SQLMemory.add_messages)
+    get_messages = _offloaded(SQLMemory.get_messages)
+    queue_task = _offloaded(SQLMemory.queue_task)
+    get_pending_tasks = _offloaded(SQLMemory.get_pending_tasks)
+    get_completed_tasks = _offloaded(SQLMemory.get_completed_tasks)
+    list_tasks = _offloaded(SQLMemory.list_tasks)
+    task_counts = _offloaded(SQLMemory.task_counts)
+    claim_next_task = _offloaded(SQLMemory.claim_next_task)
+    claim_task = _offloaded(SQLMemory.claim_task)
+    complete_task = _offloaded(SQLMemory.complete_task)
+    fail_task = _offloaded(SQLMemory.fail_task)
+    extend_lease = _offloaded(SQLMemory.extend_lease)
+    cancel_task = _offloaded(SQLMemory.cancel_task)
+    retry_task = _offloaded(SQLMemory.retry_task)
+    ping = _offloaded(SQLMemory.ping)
+    ensure_schema = _offloaded(SQLMemory.ensure_schema)
+    namespaces = _offloaded(SQLMemory.namespaces)
+    check = _offloaded(SQLMemory.check)
+    reindex = _offloaded(SQLMemory.reindex)
+    prune = _offloaded(SQLMemory.prune)
+    close = _offloaded(SQLMemory.close)
+
+
+async def _awaited(result: Awaitable[T]) -> T:
+    try:
+        return await result
+    except asyncio.CancelledError:
+        # The loop is shutting down. That is no fault of the task, which goes back to the queue.
+        raise Interrupted from None

@@ -1,0 +1,67 @@
+"""The seam between the features and a database."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from ..ids import new_id, ordering
+from ..kinds import Record
+from ..settings import Settings
+from .operation import Operation
+from .retry import with_retries
+
+Params = Mapping[str, Any]
+Answers = list[list[Record]]
+
+
+class Backend(ABC):
+    """Runs operations. Times go in and come out as aware datetimes, and ids as lower-case text."""
+
+    dialect: str
+    """The folder under schema/ that has its migrations."""
+    sets_itself_up = False
+    where: str
+    """Names the database in messages. Never holds a password."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def run(self, operation: Operation, params: Params, *, patient: bool = True) -> Answers | None:
+        """The rows of each answer, or None if a guard undid the operation.
+
+        Faults that may pass are retried for the `timeout` setting, or only once if not `patient`.
+        """
+        receipt = ordering(new_id()) if operation.changes else None
+        return with_retries(
+            lambda seconds: self._attempt(operation, params, receipt, seconds),
+            self.settings.timeout if patient else min(self.settings.timeout, 10),
+            self.where,
+            patient,
+        )
+
+    def read(self, operation: Operation, **params: Any) -> Answers:
+        """The answers of an operation that has no guard."""
+        answers = self.run(operation, params)
+        assert answers is not None, "only a guard can undo an operation"
+        return answers
+
+    @abstractmethod
+    def _attempt(
+        self, operation: Operation, params: Params, receipt: str | None, seconds: float
+    ) -> Answers | None:
+        """One try. Changes that an earlier try committed under the same receipt are not made again."""
+
+    @abstractmethod
+    def apply_migration(self, version: int, script: str) -> bool:
+        """Runs the script as one transaction. False if someone else had applied it already."""
+
+    @abstractmethod
+    def integrity_problems(self) -> list[str]:
+        """What the database's own check finds; nothing if the login may not run it."""
+
+    def accept(self) -> None:  # noqa: B027
+        """Called once the database is known to be ours. Until then it must be left as it is."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Lets go of idle connections."""

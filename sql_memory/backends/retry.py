@@ -1,0 +1,85 @@
+"""Repeats an operation after a fault that may pass, until its time is up."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from ..errors import BackendUnavailable, SQLMemoryError
+
+if TYPE_CHECKING:
+    from tenacity import RetryCallState
+
+T = TypeVar("T")
+
+log = logging.getLogger("sql_memory")
+
+_FEW_TRIES = 4
+
+
+class TransientFault(Exception):
+    """A fault that may pass. It never reaches the caller.
+
+    `pause` is the longest wait between tries that suits it. A fault that is just as likely a mistake
+    names the `error` that it becomes after a few tries.
+    """
+
+    def __init__(self, message: str, pause: float = 5.0, error: type[SQLMemoryError] | None = None) -> None:
+        super().__init__(message)
+        self.pause = pause
+        self.error = error
+
+
+def with_retries(attempt: Callable[[float], T], timeout: float, where: str, patient: bool = True) -> T:
+    """Calls `attempt` with the seconds that are left, until it succeeds or they run out."""
+    deadline = time.monotonic() + timeout
+    try:
+        return attempt(timeout)
+    except TransientFault as fault:
+        unreported = [fault]
+
+    # Imported only now: most processes never need it, and hooks start a process for every call.
+    import tenacity
+
+    def again() -> T:
+        if unreported:
+            raise unreported.pop()
+        return attempt(max(deadline - time.monotonic(), 0.01))
+
+    def stop(state: "RetryCallState") -> bool:
+        if not patient and state.attempt_number >= 2:
+            return True
+        if _fault(state).error and state.attempt_number >= _FEW_TRIES:
+            return True
+        return time.monotonic() + state.upcoming_sleep >= deadline
+
+    def wait(state: "RetryCallState") -> float:
+        if state.attempt_number == 1:
+            return 0
+        longest = min(_fault(state).pause, timeout / 8)
+        return tenacity.wait_random_exponential(multiplier=0.1, min=longest / 100, max=longest)(state)
+
+    def report(state: "RetryCallState") -> None:
+        # One deadlock or one dead pooled connection is routine.
+        level = logging.INFO if state.attempt_number == 1 else logging.WARNING
+        log.log(level, "%s: %s Trying again in %.1f s.", where, _fault(state), state.upcoming_sleep)
+
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(TransientFault),
+        stop=stop,
+        wait=wait,
+        before_sleep=report,
+        reraise=True,
+    )
+    try:
+        return retrying(again)
+    except TransientFault as fault:
+        spent = timeout - (deadline - time.monotonic())
+        message = f"{where}: {fault} Gave up after {spent:.1f} s."
+        raise (fault.error or BackendUnavailable)(message) from fault.__cause__
+
+
+def _fault(state: "RetryCallState") -> TransientFault:
+    fault = state.outcome.exception() if state.outcome else None
+    assert isinstance(fault, TransientFault)
+    return fault

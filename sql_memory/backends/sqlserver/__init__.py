@@ -1,0 +1,170 @@
+"""SQL Server 2019+ and Azure SQL, through pymssql or pyodbc."""
+
+import itertools
+import logging
+import math
+import random
+import time
+from base64 import b64decode
+from collections.abc import Callable
+from datetime import timezone
+from functools import cached_property
+from typing import Any
+
+from ...errors import ConfigError, SQLMemoryError
+from ...kinds import Record
+from ...settings import Settings
+from ..base import Answers, Backend, Params
+from ..fields import type_of
+from ..operation import Operation
+from ..retry import TransientFault, with_retries
+from . import dialect, faults
+from .driver import Driver
+from .pool import Pool
+
+log = logging.getLogger("sql_memory")
+
+_WRITES_BETWEEN_PRUNES = 500
+# Migrations and integrity checks take as long as the database is large.
+_MAINTENANCE_SECONDS = 3600
+
+_DECODERS: dict[str, Callable[[Any], Any]] = {
+    "guid": lambda value: str(value).lower(),
+    "time": lambda value: value.replace(tzinfo=timezone.utc),
+    "vector": b64decode,
+}
+
+
+class SQLServerBackend(Backend):
+    dialect = "sqlserver"
+
+    def __init__(self, settings: Settings, access_token: Callable[[], str] | None = None) -> None:
+        super().__init__(settings)
+        needs_odbc = settings.connection_string or access_token is not None
+        self._uses_pymssql = (settings.driver or ("pyodbc" if needs_odbc else "pymssql")).lower() == "pymssql"
+        if needs_odbc and self._uses_pymssql:
+            raise ConfigError(
+                f"{settings.variable('driver')} is pymssql, but a connection string or an access token needs pyodbc."
+            )
+        if access_token is not None and not callable(access_token):
+            raise ConfigError("access_token must be a callable that returns a fresh token.")
+        self._access_token = access_token
+        self._pool = Pool(settings.pool_size)
+        self._ever_connected = False
+        # From a random start, so that processes that make one write each also take their turn.
+        self._writes = itertools.count(random.SystemRandom().randrange(_WRITES_BETWEEN_PRUNES))
+        place = "" if settings.connection_string else f" (database {settings.database} on {settings.server})"
+        self.where = f"The backend {settings.backend!r}{place}"
+
+    @cached_property
+    def _driver(self) -> Driver:
+        if self._uses_pymssql:
+            from .pymssql_driver import PymssqlDriver
+
+            return PymssqlDriver(self.settings)
+        from .pyodbc_driver import PyodbcDriver
+
+        return PyodbcDriver(self.settings, self._access_token)
+
+    def run(self, operation: Operation, params: Params, *, patient: bool = True) -> Answers | None:
+        if operation.changes and next(self._writes) % _WRITES_BETWEEN_PRUNES == 0:
+            self._prune_receipts()
+        return super().run(operation, params, patient=patient)
+
+    def _attempt(
+        self, operation: Operation, params: Params, receipt: str | None, seconds: float
+    ) -> Answers | None:
+        batch, values = dialect.prepare(operation, params, receipt)
+        # Half the timeout for each try leaves time for another after a stall.
+        seconds = min(seconds, self.settings.timeout / 2)
+        answers = self._call(self._pool, lambda cursor: self._driver.execute(cursor, batch, values), seconds)
+        if not answers or not answers[-1] or "done" not in answers[-1][0]:
+            self._pool.close()
+            raise TransientFault("The server's reply was cut short.")
+        return answers[:-1] if answers[-1][0]["done"] else None
+
+    def apply_migration(self, version: int, script: str) -> bool:
+        return bool(self._run_long(script))
+
+    def integrity_problems(self) -> list[str]:
+        try:
+            answers = self._run_long(dialect.INTEGRITY_CHECK)
+        except SQLMemoryError as error:
+            if type(error) not in (SQLMemoryError, ConfigError):
+                raise
+            log.info("The server's own integrity check was not run. %s", error)
+            return []
+        return [row["MessageText"] for rows in answers for row in rows]
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _prune_receipts(self) -> None:
+        expired = f"{int((time.time() - 7_200) * 1000):012x}"
+        try:
+            super().run(dialect.PRUNE_RECEIPTS, {"oldest": expired}, patient=False)
+        except SQLMemoryError as error:
+            log.info("Old receipts were left for later. %s", error)
+
+    def _run_long(self, sql: str) -> Answers:
+        """Runs fixed text with no time limit to speak of, on a connection of its own."""
+        pool = Pool(1)
+        try:
+            return with_retries(
+                lambda _: self._call(pool, lambda cursor: cursor.execute(sql), _MAINTENANCE_SECONDS),
+                self.settings.timeout,
+                self.where,
+            )
+        finally:
+            pool.close()
+
+    def _call(self, pool: Pool, execute: Callable[[Any], object], seconds: float) -> Answers:
+        driver = self._driver
+
+        def connect() -> Any:
+            try:
+                connection = driver.connect(math.ceil(max(seconds, self.settings.timeout / 2)))
+                connection.cursor().execute(dialect.SESSION_OPTIONS)
+            except driver.errors as error:
+                raise self._fault(error, connecting=True) from self._safe_cause(error)
+            self._ever_connected = True
+            return connection
+
+        def work(connection: Any) -> Answers:
+            try:
+                cursor = connection.cursor()
+                execute(cursor)
+                return _read_answers(cursor)
+            except driver.errors as error:
+                fault = self._fault(error, connecting=False)
+                if isinstance(fault, TransientFault) and fault.pause > 1:
+                    # After a failover or a restart, the idle connections are dead too.
+                    pool.close()
+                raise fault from self._safe_cause(error)
+
+        return pool.call(connect, work, seconds)
+
+    def _fault(self, error: Exception, connecting: bool) -> Exception:
+        failure = self._driver.failure(error)
+        for secret in filter(None, self._driver.secrets):
+            failure = failure._replace(text=failure.text.replace(secret, "***"))
+        return faults.translate(failure, self.settings, self.where, connecting, self._ever_connected)
+
+    def _safe_cause(self, error: Exception) -> Exception | None:
+        return None if any(secret and secret in str(error) for secret in self._driver.secrets) else error
+
+
+def _read_answers(cursor: Any) -> Answers:
+    answers = []
+    while True:
+        if cursor.description:
+            columns = [column[0] for column in cursor.description]
+            rows: list[Record] = [dict(zip(columns, values, strict=True)) for values in cursor.fetchall()]
+            for column in columns:
+                if decode := _DECODERS.get(type_of(column)):
+                    for row in rows:
+                        if row[column] is not None:
+                            row[column] = decode(row[column])
+            answers.append(rows)
+        if not cursor.nextset():
+            return answers

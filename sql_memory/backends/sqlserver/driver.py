@@ -1,0 +1,30 @@
+"""What the backend needs of a driver."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+from .dialect import Batch
+
+
+class Failure(NamedTuple):
+    """A driver's error, in terms that do not depend on the driver."""
+
+    numbers: frozenset[int]
+    state: str
+    """The ODBC SQLSTATE, if there is one."""
+    text: str
+
+
+class Driver(ABC):
+    errors: tuple[type[Exception], ...]
+    secrets: list[str]
+
+    @abstractmethod
+    def connect(self, seconds: int) -> Any:
+        """A DB-API connection in autocommit mode, whose login and queries time out."""
+
+    @abstractmethod
+    def execute(self, cursor: Any, batch: Batch, values: list[Any]) -> None: ...
+
+    @abstractmethod
+    def failure(self, error: Exception) -> Failure: ...

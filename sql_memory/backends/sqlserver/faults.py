@@ -1,0 +1,74 @@
+"""Decides by a failure's number whether it may pass, and otherwise what to tell the user."""
+
+from ...errors import BackendUnavailable, ConfigError, SchemaError, SQLMemoryError
+from ...settings import Settings
+from ..retry import TransientFault
+from .driver import Failure
+
+# Failover, throttling, and a serverless database that is waking.
+_BUSY = {233, 1204, 4221, 10928, 10929, 40143, 40197, 40501, 40540, 40613, 49918, 49919, 49920}
+# A server that is stopping or starting, and a database that is recovering.
+_RESTARTING = {596, 922, 6005, 17142, 18401}
+# Deadlocks and lock timeouts. 51222 is our own, for an application lock.
+_CONTENDED = {1205, 1222, 51222}
+# Two first writes to a namespace, or a retry that met its own first try.
+_DUPLICATE = {2601, 2627}
+_TIMED_OUT = {10060, 20003}
+_LINK_LOST = {64, 10053, 10054, 20002, 20004, 20006, 20009, 20017, 20020, 20047}
+_WRONG_DATABASE = {911, 4060}
+
+
+def translate(
+    failure: Failure, settings: Settings, where: str, connecting: bool, ever_connected: bool
+) -> Exception:
+    numbers, text = failure.numbers, failure.text.rstrip(". ") + "."
+    if numbers & _BUSY:
+        return TransientFault(text, pause=10)
+    if numbers & _CONTENDED:
+        return TransientFault(text, pause=0.25)
+    if numbers & _DUPLICATE:
+        return TransientFault(text, pause=0.1, error=SQLMemoryError)
+    # A login to a database that is not there fails with 18456 as well.
+    if numbers & _WRONG_DATABASE or (connecting and "database" in text and "does not exist" in text):
+        advice = f"{text} Check {settings.variable('database')}, and that the login may use it."
+        return TransientFault(advice, error=None if ever_connected else ConfigError)
+    if 18456 in numbers or failure.state == "28000":
+        return ConfigError(
+            f"{where} refused the login: {text} Check {settings.variable('user')} and"
+            f" {settings.variable('password')}. In .env, put the password in single quotes."
+        )
+    if 40615 in numbers:
+        return ConfigError(f"{where}: {text} Add this machine's address to the server's firewall rules.")
+    if connecting and "certificate" in text.lower():
+        return ConfigError(
+            f"{where}: {text} Install the server's certificate, or set"
+            f" {settings.variable('trust_server_certificate')}=yes to accept it unchecked."
+        )
+    if failure.state.startswith("IM") or "Can't open lib" in text:
+        return ConfigError(f"{where}: {text} Check {settings.variable('driver')}.")
+    if numbers & _TIMED_OUT or failure.state.startswith("HYT"):
+        refused = connecting and not ever_connected and failure.state == "HYT00"
+        return _unreachable(text, settings) if refused else TransientFault(text)
+    if connecting and not ever_connected and not numbers & _RESTARTING:
+        return _unreachable(text, settings)
+    if connecting or numbers & (_LINK_LOST | _RESTARTING) or failure.state.startswith("08"):
+        return TransientFault(text)
+    if numbers & {207, 208}:
+        return SchemaError(
+            f"{where} lacks a table or column that sql-memory needs, or has another layout: {text}"
+        )
+    if numbers & {229, 262, 2760}:
+        return ConfigError(f"{where}: the login lacks a right that it needs: {text}")
+    if numbers & {1101, 1105, 9002, 40544}:
+        return BackendUnavailable(f"{where} is full. Nothing was written. {text}")
+    return SQLMemoryError(f"{where}: {text}")
+
+
+def _unreachable(text: str, settings: Settings) -> TransientFault:
+    """A server that this process has never reached is more likely mistyped than restarting."""
+    advice = f"{text} Check {settings.variable('server')}, and that the server takes TCP connections."
+    if settings.encrypt:
+        advice += (
+            f" Encryption is required; for a server that offers none, set {settings.variable('encrypt')}=no."
+        )
+    return TransientFault(advice, pause=1, error=BackendUnavailable)

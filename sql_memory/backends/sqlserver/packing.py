@@ -1,0 +1,72 @@
+"""Packs lists and rows into one text parameter, which STRING_SPLIT takes apart on the server.
+
+A request may have only 2,100 parameters, and pymssql has no table-valued ones. OPENJSON would be the
+usual answer, but Babelfish's leaves escapes in the text and cuts it at 4,000 characters.
+"""
+
+from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from ..operation import EXACT
+
+_ROW_DIGITS = 7
+_COLUMN_DIGITS = 2
+
+
+def escape(text: str) -> str:
+    """Text without the separator, and without the backslash that SQL Server drops before a line break."""
+    return text.replace("~", "~t").replace("|", "~p").replace("\\", "~b")
+
+
+def unescaped(expression: str) -> str:
+    return f"REPLACE(REPLACE(REPLACE({expression} {EXACT}, N'~b', N'\\'), N'~p', N'|'), N'~t', N'~')"
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, datetime):
+        return value.isoformat("T", "microseconds")[:26]
+    return b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+def pack_list(values: Iterable[Any]) -> str:
+    return "|".join(escape(as_text(value)) for value in values)
+
+
+def list_table(name: str, sql_type: str) -> str:
+    value = _typed(unescaped("[value]") if "CHAR" in sql_type else "NULLIF([value], N'')", sql_type)
+    return (
+        f"(SELECT {value} AS [value] FROM STRING_SPLIT(@{name} {EXACT}, N'|') WHERE DATALENGTH([value]) > 0)"
+    )
+
+
+def pack_rows(rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> str:
+    """One cell for each value that is not None: its row's number, its column's number and its text."""
+    return "|".join(
+        f"{row_number:0{_ROW_DIGITS}}{column_number:0{_COLUMN_DIGITS}}{escape(as_text(value))}"
+        for row_number, row in enumerate(rows)
+        for column_number, column in enumerate(columns)
+        if (value := row[column]) is not None
+    )
+
+
+def rows_table(name: str, sql_types: Mapping[str, str]) -> str:
+    """Declares the table variable `@name` and fills it from the parameter `@name_cells`."""
+    declared, picked = [], []
+    for number, (column, sql_type) in enumerate(sql_types.items()):
+        declared.append(f"[{column}] {sql_type}{f' {EXACT}' if 'CHAR' in sql_type else ''} NULL")
+        cell = f"MAX(CASE WHEN [column] = {number} THEN [cell] END)"
+        picked.append(_typed(unescaped(cell) if "CHAR" in sql_type else cell, sql_type))
+    return (
+        f"DECLARE @{name} TABLE ({', '.join(declared)});\n"
+        f"INSERT INTO @{name} SELECT {', '.join(picked)} FROM"
+        f" (SELECT CAST(SUBSTRING([value], 1, {_ROW_DIGITS}) AS INT) AS [row],"
+        f" CAST(SUBSTRING([value], {_ROW_DIGITS + 1}, {_COLUMN_DIGITS}) AS INT) AS [column],"
+        f" SUBSTRING([value], {_ROW_DIGITS + _COLUMN_DIGITS + 1}, 1000000000) AS [cell]"
+        f" FROM STRING_SPLIT(@{name}_cells {EXACT}, N'|') WHERE DATALENGTH([value]) > 0) AS cells GROUP BY [row]"
+    )
+
+
+def _typed(expression: str, sql_type: str) -> str:
+    return f"CAST({expression} AS {sql_type})" + (f" {EXACT}" if "CHAR" in sql_type else "")

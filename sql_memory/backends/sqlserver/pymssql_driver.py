@@ -1,0 +1,81 @@
+"""pymssql: it needs nothing installed beside it, but pastes values into the text of the batch."""
+
+import re
+from typing import Any
+
+from ...errors import ConfigError
+from ...settings import Settings
+from . import packing
+from .dialect import Batch, execute_statement
+from .driver import Driver, Failure
+
+
+class PymssqlDriver(Driver):
+    def __init__(self, settings: Settings) -> None:
+        try:
+            import pymssql
+        except ImportError as error:
+            raise ConfigError(
+                f"pymssql cannot be loaded: {error}. Run: pip install 'pymssql>=2.4.8'"
+            ) from error
+        self._pymssql: Any = pymssql
+        self._settings = settings
+        self.errors = (pymssql.Error, pymssql._mssql.MSSQLException)
+        self.secrets = [settings.password or ""]
+
+    def connect(self, seconds: int) -> Any:
+        settings = self._settings
+        host = f"[{settings.server}]" if ":" in str(settings.server) else settings.server
+        return self._pymssql.connect(
+            server=f"{host}\\{settings.instance}" if settings.instance else host,
+            port=str(settings.port or 1433),
+            user=settings.user,
+            password=settings.password,
+            database=settings.database,
+            appname="sql-memory",
+            autocommit=True,
+            timeout=seconds,
+            login_timeout=seconds,
+            encryption="require" if settings.encrypt else "request",
+            # Otherwise a failed handshake is tried again as TDS 5, with the password in clear.
+            tds_version="7.4",
+            use_datetime2=True,
+        )
+
+    def execute(self, cursor: Any, batch: Batch, values: list[Any]) -> None:
+        cursor.execute(*statement(batch, values))
+
+    def failure(self, error: Exception) -> Failure:
+        args = error.args[0] if error.args and isinstance(error.args[0], tuple) else error.args
+        text = " ".join(
+            arg.decode(errors="replace") if isinstance(arg, bytes) else str(arg) for arg in args[-1:]
+        )
+        numbers = {arg for arg in args if isinstance(arg, int)}
+        numbers.update(
+            int(number) for number in re.findall(r"DB-Lib error message (\d+), severity \d+:", text)
+        )
+        if match := re.match(r"(?:Cannot \w+ transaction: )?\((\d+), b", text):
+            numbers.add(int(match[1]))
+        if "Not connected" in text or "Connection is closed" in text:
+            numbers.add(20047)
+        text = re.sub(r"DB-Lib error message \d+, severity \d+:\n|General SQL Server error:.*\n", " ", text)
+        return Failure(
+            frozenset(numbers), "", " ".join(dict.fromkeys(map(str.strip, text.split("\n")))).strip()
+        )
+
+
+def statement(batch: Batch, values: list[Any]) -> tuple[str, tuple[Any, ...]]:
+    """SQL Server drops a backslash and line break from a literal, so such values travel escaped."""
+    declarations, arguments, escaped, plain = [], [], [], []
+    for value in values:
+        if isinstance(value, str) and ("\\\n" in value or "\\\r" in value):
+            variable = f"@escaped{len(escaped)}"
+            declarations.append(
+                f"DECLARE {variable} NVARCHAR(MAX) = {packing.unescaped('CAST(%s AS NVARCHAR(MAX))')};"
+            )
+            arguments.append(variable)
+            escaped.append(packing.escape(value))
+        else:
+            arguments.append("%s")
+            plain.append(value)
+    return "\n".join([*declarations, execute_statement(batch, arguments)]), (*escaped, *plain)

@@ -1,0 +1,1 @@
+"""Every operation, in T-SQL that all backends share. One module for each feature."""

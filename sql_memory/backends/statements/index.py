@@ -1,0 +1,117 @@
+"""The statements that keep Items, Passages and the terms in step with a write.
+
+A write takes its namespace's lock and next revision, stamps the Items rows that it touches with that
+revision, and then replaces the passages of the rows so stamped. Holding the lock from the start is
+what leaves one entry for each key, and what makes revisions commit in order.
+"""
+
+from collections.abc import Mapping
+
+from ..operation import NOW, RowSet, assignments, copied, insert
+
+PASSAGES_PER_ITEM = 65536
+
+ENTRY_COLUMNS = (
+    *(
+        "id",
+        "ordering",
+        "kind",
+        "identity_key",
+        "status_key",
+        "visible",
+        "category_key",
+        "wing_key",
+        "room_key",
+    ),
+    *(
+        "speaker_key",
+        "tag_keys",
+        "tag_terms",
+        "cues",
+        "session",
+        "position",
+        "importance",
+        "at",
+        "expires_at",
+    ),
+    "digest",
+)
+PASSAGE_COLUMNS = ("first_char", "end_char", "words", "terms")
+PASSAGES = RowSet("passages", "n", ("owner", "ordinal", *PASSAGE_COLUMNS))
+
+OURS = "[namespace] = @namespace"
+REVISION = f"(SELECT [revision] FROM memory.Namespaces WHERE {OURS})"
+NAMESPACE_NUMBER = f"(SELECT [number] FROM memory.Namespaces WHERE {OURS})"
+STAMPED = f"i.{OURS} AND i.[revision] = {REVISION}"
+IN_VIEW = f"i.[visible] = 1 AND (i.[expires_at] IS NULL OR i.[expires_at] > {NOW})"
+
+
+def passages_of(item: str, most: int = PASSAGES_PER_ITEM) -> str:
+    """The condition that the passage `p` belongs to the row of Items with this alias."""
+    first = f"{item}.[number] * {PASSAGES_PER_ITEM}"
+    return f"p.[passage] >= {first} AND p.[passage] < {first} + {most}"
+
+
+STAMPED_PASSAGES = (
+    f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE {STAMPED} AND {passages_of('i')}"
+)
+
+LOCK = (
+    insert(
+        "Namespaces",
+        {"namespace": "@namespace"},
+        f"WHERE NOT EXISTS (SELECT 1 FROM memory.Namespaces WHERE {OURS})",
+    ),
+    f"UPDATE memory.Namespaces SET [revision] = [revision] + 1 WHERE {OURS}",
+)
+
+
+def _count_passages(sign: str) -> str:
+    return (
+        f"UPDATE memory.Namespaces SET [passages] = [passages] {sign} (SELECT COUNT(*) {STAMPED_PASSAGES}),"
+        f" [words] = [words] {sign} (SELECT COALESCE(SUM(p.[words]), 0) {STAMPED_PASSAGES}) WHERE {OURS}"
+    )
+
+
+REMOVE_PASSAGES = (
+    "{{remove_terms}}",
+    _count_passages("-"),
+    f"DELETE FROM memory.Vectors WHERE [passage] IN (SELECT p.[passage] {STAMPED_PASSAGES})",
+    f"DELETE FROM memory.Passages WHERE [passage] IN (SELECT p.[passage] {STAMPED_PASSAGES})",
+)
+
+
+def add_passages(owner: str = "ordering") -> tuple[str, ...]:
+    """`owner` is the column of Items by which each passage names its item."""
+    values = {
+        "passage": f"i.[number] * {PASSAGES_PER_ITEM} + n.[ordinal]",
+        **copied(PASSAGE_COLUMNS, "n"),
+        "terms": "CONCAT(n.[terms], i.[tag_terms])",
+    }
+    source = (
+        f"FROM {PASSAGES} CROSS JOIN memory.Items AS i WHERE i.[{owner}] = n.[owner] AND {stamped_too('i')}"
+    )
+    return insert("Passages", values, source), "{{add_terms}}", _count_passages("+")
+
+
+def stamped_too(item: str) -> str:
+    """STAMPED for a row that is found by its key. The sum keeps planners from reading a whole batch for each."""
+    return f"{item}.{OURS} AND {item}.[revision] + 0 = {REVISION}"
+
+
+def add_entries(rows: RowSet, where: str = "", overrides: Mapping[str, str] | None = None) -> str:
+    values = {
+        "namespace": "@namespace",
+        "revision": REVISION,
+        **copied(ENTRY_COLUMNS, "r"),
+        **(overrides or {}),
+    }
+    return insert("Items", values, f"FROM {rows} {where}")
+
+
+def change_entries(rows: RowSet, values: Mapping[str, str], where: str) -> str:
+    return f"UPDATE memory.Items SET [revision] = {REVISION}, {assignments(values)} FROM {rows} WHERE {where}"
+
+
+def has_entry(column: str) -> str:
+    return f"EXISTS (SELECT 1 FROM memory.Items AS e WHERE e.{OURS} AND e.[{column}] = r.[{column}])"

@@ -1,0 +1,77 @@
+"""Keeping the vectors of a model in step with the passages."""
+
+from ..operation import LIMIT, Guard, Operation, RowSet, insert, parameters, query
+from .index import OURS, PASSAGES_PER_ITEM, passages_of
+
+EMBEDDED_PASSAGES = 1024
+
+THE_SET = f"[vector_set] = @vector_set AND {OURS}"
+_SETS = (
+    "SELECT [vector_set], [model], [probe], [embedded_through], [complete] FROM memory.VectorSets"
+    f" WHERE {OURS} ORDER BY [vector_set]"
+)
+SETS = query(_SETS)
+MODEL_NAMESPACES = query("SELECT DISTINCT [namespace] FROM memory.VectorSets")
+
+# Takes the namespace's lock, which keeps its items still, without taking a revision.
+_HOLD = f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS}"
+ADD_SET = Operation(
+    (
+        Guard(_HOLD),
+        insert(
+            "VectorSets",
+            parameters("namespace", "model", "dimensions", "probe", "embedded_through", "complete"),
+            f"WHERE NOT EXISTS (SELECT 1 FROM memory.VectorSets WHERE {OURS} AND [model] = @model)",
+        ),
+    ),
+    [_SETS],
+)
+
+_PENDING = (
+    f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE i.{OURS} AND i.[revision] > @embedded_through"
+    f" AND {passages_of('i', most=EMBEDDED_PASSAGES)} AND NOT EXISTS"
+    " (SELECT 1 FROM memory.Vectors AS v WHERE v.[passage] = p.[passage] AND v.[vector_set] = @vector_set)"
+)
+# The revision is read first, so every item up to it is among those that the second answer looks at.
+PENDING = query(
+    f"SELECT [revision] FROM memory.Namespaces WHERE {OURS}",
+    "SELECT i.[id], i.[kind], i.[revision], p.[passage], p.[first_char], p.[end_char]"
+    f" {_PENDING} ORDER BY i.[revision], i.[number] {LIMIT}",
+)
+COUNT_PENDING = query(f"SELECT COUNT(*) AS [count] {_PENDING}")
+
+_VECTORS = RowSet("vectors", "r", ("passage", "seen_revision", "vector"))
+STORE = Operation(
+    (
+        _HOLD,
+        Guard(
+            "UPDATE memory.VectorSets SET [revision] = [revision] + 1, [embedded_through] ="
+            f" CASE WHEN [embedded_through] = @revision THEN @embedded_through ELSE [embedded_through] END WHERE {THE_SET}"
+        ),
+        insert(
+            "Vectors",
+            {
+                "passage": "r.[passage]",
+                "vector_set": "@vector_set",
+                "revision": f"(SELECT [revision] FROM memory.VectorSets WHERE {THE_SET})",
+                "vector": "r.[vector]",
+            },
+            f"FROM {_VECTORS} CROSS JOIN memory.Items AS i WHERE i.[number] = r.[passage] / {PASSAGES_PER_ITEM}"
+            f" AND i.{OURS} AND i.[revision] + 0 = r.[seen_revision] AND NOT EXISTS"
+            " (SELECT 1 FROM memory.Vectors AS v WHERE v.[passage] = r.[passage] AND v.[vector_set] = @vector_set)",
+        ),
+    ),
+    row_sets=[_VECTORS],
+)
+
+_OTHER_SETS = f"FROM memory.VectorSets WHERE {OURS} AND [vector_set] <> @vector_set"
+START_OVER = Operation(
+    [f"UPDATE memory.VectorSets SET [embedded_through] = 0, [complete] = 1 WHERE {THE_SET}"]
+)
+DROP_OTHER_SETS = Operation(
+    (
+        _HOLD,
+        f"DELETE FROM memory.Vectors WHERE [vector_set] IN (SELECT [vector_set] {_OTHER_SETS})",
+        f"DELETE {_OTHER_SETS}",
+    )
+)

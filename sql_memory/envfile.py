@@ -1,0 +1,73 @@
+"""Finds the `SQL_*` variables, in the environment and in `.env`."""
+
+import io
+import json
+import os
+import re
+from pathlib import Path
+
+from .errors import ConfigError
+
+MAX_BYTES = 1024 * 1024
+
+# No setting holds a control character, but double quotes make one of "host\new" or "C:\temp".
+_UNESCAPE = {ord(control): "\\" + letter for control, letter in zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True)}
+_OUR_LINE = re.compile(r"^\W*(?:(?:export|set|\$?env:)\s*)?sql_\w+", re.IGNORECASE | re.MULTILINE)
+
+
+def read_variables() -> dict[str, str]:
+    """Every non-empty `SQL_*` variable by its lower-case name. The environment wins over the file."""
+    file = _nearest_file()
+    found = _read_file(file) if file else {}
+    for name in os.environ:
+        if name[:4].lower() == "sql_" and os.environ[name]:
+            found[name.lower()] = os.environ[name]
+    return found
+
+
+def _nearest_file() -> Path | None:
+    try:
+        start = Path.cwd()
+    except FileNotFoundError:
+        return None
+    # os.path.isfile, unlike Path.is_file, passes over folders that we may not enter.
+    return next((f / ".env" for f in (start, *start.parents) if os.path.isfile(f / ".env")), None)  # noqa: PTH113
+
+
+def _read_file(file: Path) -> dict[str, str]:
+    from dotenv.parser import parse_stream
+
+    found: dict[str, str] = {}
+    for binding in parse_stream(io.StringIO(_decoded(file), newline=None)):
+        source = binding.original.string
+        line = binding.original.line + source[: len(source) - len(source.lstrip())].count("\n")
+        where = f"{file}, line {line}"
+        name, value = (binding.key or "").lower(), binding.value
+        if not name.startswith("sql_") or value is None:
+            if (binding.error or binding.key) and value is None and _OUR_LINE.search(source):
+                raise ConfigError(f"{where} cannot be read. Write NAME=value, and close any quotes.")
+            continue
+        if re.search(r"\n\s*\w+\s*=", source.strip()):
+            raise ConfigError(f"{where} has a quote that is not closed on its line.")
+        if "\ufffd" in value:
+            raise ConfigError(f"{where} is not UTF-8. Save the file as UTF-8.")
+        value = value.translate(_UNESCAPE)
+        if value and name.endswith("_path") and value != ":memory:":
+            # The same file must mean the same database from every folder below it.
+            value = str(file.parent / Path(value).expanduser())
+        if value:
+            found[name] = value
+        else:
+            found.pop(name, None)
+    return found
+
+
+def _decoded(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"{file} cannot be read: {error.strerror}.") from error
+    if len(data) > MAX_BYTES:
+        raise ConfigError(f"{file} is larger than 1 MiB, the limit for a settings file.")
+    return data.decode(json.detect_encoding(data), errors="replace")

@@ -1,0 +1,21 @@
+"""Everything the library raises."""
+
+
+class SQLMemoryError(Exception):
+    """The root of all the library's errors."""
+
+
+class ConfigError(SQLMemoryError):
+    """A setting is missing or wrong, or the server refused the login."""
+
+
+class InputError(SQLMemoryError, ValueError):
+    """An argument cannot be used as it is. Nothing was written."""
+
+
+class SchemaError(SQLMemoryError):
+    """The database's tables are missing, outdated, too new or someone else's."""
+
+
+class BackendUnavailable(SQLMemoryError):
+    """The database could not be reached, read or written in time."""

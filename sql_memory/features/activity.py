@@ -1,0 +1,67 @@
+"""The activity log."""
+
+from datetime import datetime
+
+from .. import values
+from ..backends.statements import activity as sql
+from ..kinds import EVENT
+from ..rows import Event, Rows
+from ..search.entries import category_key, name_key, without_hall_prefix
+from ..values import Document, Tags, Time
+from .base import BATCH_ROWS, Feature
+
+
+class Activity(Feature):
+    def log_event(
+        self,
+        event_type: str,
+        agent: str = "",
+        description: str = "",
+        metadata: Document = "",
+        importance: int = 3,
+        *,
+        category: str = "",
+        at: Time | None = None,
+        tags: Tags = "",
+        wing: str | None = None,
+        room: str = "",
+    ) -> str:
+        """Records that something happened, and returns the event's id."""
+        fields = values.fields(
+            event_type=event_type,
+            agent=agent,
+            description=description,
+            metadata=metadata,
+            importance=importance,
+            tags=tags,
+            room=room,
+        )
+        fields["category"] = without_hall_prefix(values.text("category", category))
+        return self._append(EVENT, sql.LOG, self._new_item(EVENT, wing, values.time("at", at), fields))
+
+    def get_recent_activity(
+        self,
+        limit: int = 10,
+        *,
+        agent: str | None = None,
+        event_type: str | None = None,
+        category: str | None = None,
+        since: Time | None = None,
+    ) -> Rows[Event]:
+        """Newest first."""
+        return self._list(
+            EVENT,
+            sql.RECENT if category is None else sql.RECENT_IN_CATEGORY,
+            limit,
+            speaker_key=None if agent is None else name_key(values.text("agent", agent)),
+            event_type=None if event_type is None else values.text("event_type", event_type),
+            category_key=None if category is None else category_key(values.text("category", category)),
+            since=values.time("since", since),
+        )
+
+    def _prune_events(self, before: datetime) -> int:
+        pruned = 0
+        while old := self._rows(sql.OLD, before=before, limit=BATCH_ROWS):
+            self._run(sql.PRUNE, orderings=[row["ordering"] for row in old])
+            pruned += len(old)
+        return pruned

@@ -1,0 +1,107 @@
+"""Memories: values under a category and a key, with their history."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .. import values
+from ..backends.statements import items as item_sql
+from ..backends.statements import keyed as sql
+from ..errors import InputError
+from ..kinds import ACTIVE, MEMORY, Record
+from ..rows import Memory, Rows, Version
+from ..search.entries import category_key, without_hall_prefix
+from ..values import NO_TEXT, USUAL_IMPORTANCE, Tags, Time
+from .keyed import Keyed
+
+_OPTIONAL = ("importance", "tags", "wing", "room", "at", "expires_at")
+
+
+class Memories(Keyed):
+    def remember(
+        self,
+        category: str,
+        key: str,
+        content: str,
+        importance: int = USUAL_IMPORTANCE,
+        tags: Tags = NO_TEXT,
+        *,
+        wing: str | None = None,
+        room: str = NO_TEXT,
+        at: Time | None = None,
+        expires_at: Time | None = None,
+    ) -> str:
+        """Stores a value and returns its id.
+
+        An existing key keeps its id, and its importance, tags and room unless they are given. Its old
+        value goes to `history`.
+        """
+        memory = self._memory(category, key, content, importance, tags, wing, room, at, expires_at)
+        return self._upsert(MEMORY, [memory])[0]
+
+    def remember_many(self, memories: Iterable[Mapping[str, Any]]) -> list[str]:
+        """Stores dicts of `remember`'s arguments and returns their ids. One bad dict means that none is stored."""
+        checked = []
+        for index, given in enumerate(
+            values.records("memories", memories, ("category", "key", "content"), _OPTIONAL)
+        ):
+            try:
+                checked.append(self._memory(**given))
+            except InputError as error:
+                raise InputError(f"memories[{index}]: {error}") from None
+        return self._upsert(MEMORY, checked)
+
+    def recall(
+        self, category: str, key: str, *, wing: str | None = None, as_of: Time | None = None
+    ) -> str | None:
+        """The value, or the one that held at `as_of`. None if there is none, or it is forgotten or expired."""
+        identity_key = self._memory_key(category, key, wing)
+        moment = values.time("as_of", as_of)
+        if moment is None:
+            current = _still_active(self._rows(sql.RECALL, identity_key=identity_key))
+            return current[0]["content"] if current else None
+        current, earlier = self._answers(sql.RECALL_AS_OF, identity_key=identity_key, as_of=moment)
+        current = _still_active(current)[:1]
+        begun = [row for row in current if row["valid_from"] is None or row["valid_from"] <= moment]
+        versions = begun + earlier if current else []
+        held = max(versions, key=lambda row: row["valid_from"] or moment, default=None)
+        if held is None or (held.get("expires_at") and held["expires_at"] <= moment):
+            return None
+        return str(held["content"])
+
+    def get_recent(self, category: str, limit: int = 10) -> Rows[Memory]:
+        """The category's memories in every wing, newest first."""
+        key = category_key(values.label("category", category))
+        return self._list(MEMORY, item_sql.recent(MEMORY.name, by_category=True), limit, category_key=key)
+
+    def recall_recent(self, n: int = 10) -> Rows[Memory]:
+        """The memories of every category and wing, newest first."""
+        return self._list(MEMORY, item_sql.recent(MEMORY.name), n)
+
+    def history(self, category: str, key: str, *, wing: str | None = None) -> Rows[Version]:
+        """The key's earlier values, in the order they were written. The current one is not among them."""
+        rows: list[Any] = self._rows(sql.HISTORY, identity_key=self._memory_key(category, key, wing))
+        return Rows(
+            {"id": row["id"], "kind": MEMORY.name, "uri": MEMORY.uri(row["id"]), **row} for row in rows
+        )
+
+    def _memory(
+        self,
+        category: str,
+        key: str,
+        content: str,
+        importance: int | None = None,
+        tags: Tags | None = None,
+        wing: str | None = None,
+        room: str | None = None,
+        at: Time | None = None,
+        expires_at: Time | None = None,
+    ) -> Record:
+        fields = values.fields(key=key, content=content, expires_at=expires_at)
+        fields |= values.unless_default(importance=importance, tags=tags, room=room)
+        fields["category"] = without_hall_prefix(values.label("category", category))
+        return self._new_item(MEMORY, wing, values.time("at", at), fields)
+
+
+def _still_active(rows: list[Record]) -> list[Record]:
+    """Without those that plain SQL has retired since they were indexed."""
+    return [row for row in rows if MEMORY.is_visible(row["status"] or ACTIVE)]

@@ -1,0 +1,91 @@
+"""Search, across every kind of item but tasks."""
+
+from collections.abc import Iterable
+
+from .. import clock, values
+from ..backends.statements import items as item_sql
+from ..errors import InputError
+from ..kinds import KNOWLEDGE, MEMORY, SEARCHED, TASK
+from ..rows import AnyItem, Rows
+from ..search.filters import filters
+from ..search.lookup import fetch_items
+from ..values import Tags, Time
+from .base import Feature
+
+
+class Searching(Feature):
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        kinds: str | Iterable[str] | None = None,
+        category: str | None = None,
+        wing: str | None = None,
+        room: str | None = None,
+        tags: Tags | None = None,
+        session: str | None = None,
+        since: Time | None = None,
+        until: Time | None = None,
+        now: Time | None = None,
+        explain: bool = False,
+    ) -> Rows[AnyItem]:
+        """The items that bear on the query, best first. Any text is a valid query.
+
+        A hit is its item, plus `content`, `snippet` and a `score` from 0 to 1. `now` is the moment from
+        which "last week" and ages are counted. `explain` adds the parts of each score.
+        """
+        # Imported on first use, to keep a process that only recalls quick to start.
+        from ..search import candidates, hits, question, ranking
+
+        if not isinstance(query, str):
+            raise InputError(f"query must be text, not {type(query).__name__}.")
+        limit = values.integer("limit", limit)
+        chosen = filters(
+            kinds=kinds,
+            category=category,
+            wing=wing,
+            room=room,
+            tags=tags,
+            session=session,
+            since=since,
+            until=until,
+        )
+        if TASK.name in (chosen["kinds"] or ()):
+            raise InputError("Tasks are not searched. Use list_tasks().")
+        moment = values.time("now", now) or clock.now()
+        backend = self._store.open()
+        asked = question.read_question(query, moment)
+        if not limit or not (asked.weights or asked.period):
+            return Rows()
+        found = candidates.gather(
+            backend, self._meaning, self._namespace, asked, chosen, min(limit, 1_000_000)
+        )
+        ranked = ranking.rank(found, asked, self._store.settings, moment)[: max(limit, hits.RIVALS_AMONG)]
+        kind_by_id = {each.candidate.row["id"]: each.candidate.row["kind"] for each in ranked}
+        return Rows(
+            hits.make_hits(ranked, fetch_items(backend, self._namespace, kind_by_id), asked, explain)[:limit]
+        )
+
+    def search_memories(self, query: str, limit: int = 10) -> Rows[AnyItem]:
+        """`search`, among memories only."""
+        return self.search(query, limit, kinds=MEMORY.name)
+
+    def search_knowledge(self, query: str, limit: int = 10, *, domain: str | None = None) -> Rows[AnyItem]:
+        """`search`, among knowledge only."""
+        return self.search(query, limit, kinds=KNOWLEDGE.name, category=domain)
+
+    def flush(self) -> None:
+        """Waits until every item in this namespace has its vectors. Raises if the embedder fails."""
+        self._store.open()
+        self._meaning.flush(self._namespace)
+
+    def status(self) -> AnyItem:
+        """How many items of each kind this namespace holds, and how search works on them."""
+        counted = {row["kind"]: row["count"] for row in self._rows(item_sql.COUNT_KINDS)}
+        return {
+            "backend": self._store.settings.backend,
+            "namespace": self._namespace,
+            "counts": dict.fromkeys(SEARCHED, 0) | counted,
+            **self._meaning.status(self._namespace),
+        }

@@ -1,0 +1,159 @@
+"""The kinds of item: where each is stored, and which of its fields mean what."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+Record = dict[str, Any]
+
+DEFAULT_WING = "default"
+ACTIVE = "active"
+INACTIVE = "inactive"
+
+# In UTF-16 units, as NVARCHAR counts. Text fields that are not listed hold MAX_TEXT_BYTES.
+FIELD_LENGTHS = {
+    "agent": 100,
+    "category": 100,
+    "dedupe_key": 255,
+    "domain": 100,
+    "event_type": 100,
+    "former_status": 50,
+    "key": 255,
+    "model": 200,
+    "model_hint": 100,
+    "name": 255,
+    "namespace": 255,
+    "role": 50,
+    "room": 100,
+    "session": 255,
+    "source": 255,
+    "status": 50,
+    "tags": 500,
+    "task_type": 100,
+    "title": 500,
+    "wing": 100,
+}
+MAX_TEXT_BYTES = 16 * 1024 * 1024
+
+# A column that may be empty. Any other NULL, left by plain SQL, reads as the column's default.
+_NO_DEFAULT = None
+_PLACE = {"wing": DEFAULT_WING, "room": "", "tags": "", "importance": 3}
+
+
+class Kind(NamedTuple):
+    name: str
+    collection: str
+    table: str
+    columns: Mapping[str, object]
+    """The documented columns, after `id`, each with what a NULL reads as."""
+    editable: tuple[str, ...]
+    body: tuple[str, ...] = ()
+    """The fields that make up the text that search ranks and quotes."""
+    labels: tuple[str, ...] = ()
+    """Short fields whose words count as part of every passage."""
+    category: str | None = None
+    speaker: str | None = None
+    keyed: bool = False
+    """Identified by wing, category and key; earlier values go to the history."""
+    has_workflow: bool = False
+    """Its status tracks work, so forgetting has to remember the status it replaces."""
+
+    def uri(self, item_id: str) -> str:
+        return f"memory://{self.collection}/{item_id}"
+
+    def item(self, row: Mapping[str, Any]) -> Record:
+        """The item as users see it."""
+        item: Record = {"id": row["id"], "kind": self.name, "uri": self.uri(row["id"])}
+        for column, default in self.columns.items():
+            value = row.get(column)
+            item[column] = default if value is None else value
+        if self.body and item.get("at") is None:
+            item["at"] = (item.get("updated_at") if self.keyed else None) or item["created_at"]
+        return item
+
+    def text(self, item: Mapping[str, Any]) -> str:
+        return "\n".join(item[field] for field in self.body if item[field])
+
+    def is_visible(self, status: str) -> bool:
+        """Older installations retire rows under many names, so only workflows keep unknown ones in view."""
+        return status.lower() != INACTIVE if self.has_workflow else status.strip().lower() in (ACTIVE, "")
+
+
+def _optional(*columns: str) -> dict[str, object]:
+    return dict.fromkeys(columns, _NO_DEFAULT)
+
+
+MEMORY = Kind(
+    "memory",
+    "memories",
+    "Memories",
+    {"category": "", "key": "", "content": "", **_PLACE, "status": ACTIVE}
+    | _optional("at", "expires_at", "created_at", "updated_at"),
+    editable=("category", "key", "content", *_PLACE, "at", "expires_at"),
+    body=("content",),
+    labels=("key", "category"),
+    category="category",
+    keyed=True,
+)
+KNOWLEDGE = Kind(
+    "knowledge",
+    "knowledge",
+    "KnowledgeIndex",
+    {"domain": "", "key": "", "content": "", "source": "", **_PLACE, "status": ACTIVE}
+    | _optional("at", "created_at", "updated_at"),
+    editable=("domain", "key", "content", "source", *_PLACE, "at"),
+    body=("content",),
+    labels=("key", "domain"),
+    category="domain",
+    keyed=True,
+)
+MESSAGE = Kind(
+    "message",
+    "messages",
+    "Messages",
+    {"session": "", "position": 0, "role": "", "name": "", "content": "", "metadata": "", "category": ""}
+    | {**_PLACE, "status": ACTIVE}
+    | _optional("created_at"),
+    editable=("role", "name", "content", "metadata", "category", *_PLACE),
+    body=("content",),
+    labels=("name",),
+    category="category",
+    speaker="name",
+)
+EVENT = Kind(
+    "event",
+    "events",
+    "ActivityLog",
+    {"event_type": "", "agent": "", "description": "", "metadata": "", "category": ""}
+    | {**_PLACE, "status": ACTIVE}
+    | _optional("created_at"),
+    editable=("event_type", "agent", "description", "metadata", "category", *_PLACE),
+    body=("description",),
+    labels=("event_type", "agent", "category"),
+    category="category",
+    speaker="agent",
+)
+TODO = Kind(
+    "todo",
+    "todos",
+    "Todos",
+    {"title": "", "description": "", "priority": 3, **_PLACE, "status": "open"}
+    | _optional("due_at", "created_at", "updated_at", "closed_at"),
+    editable=("title", "description", "priority", "status", "due_at", *_PLACE),
+    body=("title", "description"),
+    has_workflow=True,
+)
+TASK = Kind(
+    "task",
+    "tasks",
+    "TaskQueue",
+    {"namespace": "", "agent": "", "task_type": "", "payload": "", "priority": 5, "status": "pending"}
+    | {"model_hint": "", "result": "", "error": "", "retries": 0, "max_retries": 0, "lost_leases": 0}
+    | _optional(
+        "dedupe_key", "run_at", "lease_until", "created_at", "updated_at", "claimed_at", "completed_at"
+    ),
+    editable=("agent", "task_type", "payload", "priority", "model_hint", "run_at", "max_retries"),
+    has_workflow=True,
+)
+
+KINDS = {kind.name: kind for kind in (MEMORY, KNOWLEDGE, MESSAGE, EVENT, TODO, TASK)}
+SEARCHED = {name: kind for name, kind in KINDS.items() if kind.body}

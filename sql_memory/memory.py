@@ -1,0 +1,103 @@
+"""SQLMemory, which brings the features together, and the shared instances of get_memory."""
+
+import copy
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from . import values
+from .backends import open_backend
+from .envfile import read_variables
+from .features.knowledge import KnowledgeBase
+from .features.maintenance import Maintenance
+from .features.memories import Memories
+from .features.searching import Searching
+from .features.sessions import Sessions
+from .features.store import Store
+from .features.todos import Todos
+from .features.worker import Worker
+from .search.meaning import Embedder, Meaning
+from .settings import Settings, backend_name, load_settings
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+class SQLMemory(Memories, KnowledgeBase, Todos, Sessions, Searching, Worker, Maintenance):
+    """An agent's memory, queue, todos and log in one database. Safe across threads and fork.
+
+    `backend` names the `SQL_<backend>_*` settings to use, and any setting can also be given as a keyword.
+    `path` is an SQLite file or ':memory:'. `embedder` is 'auto' (the local model, if the semantic extra is
+    installed), None (words only), or a function from a list of texts to their vectors. `access_token` is a
+    function that returns an Entra ID token.
+    """
+
+    def __init__(
+        self,
+        backend: str | None = None,
+        *,
+        path: str | os.PathLike[str] | None = None,
+        namespace: str | None = None,
+        embedder: Embedder = "auto",
+        summarizer: Callable[..., str] | None = None,
+        access_token: Callable[[], Any] | None = None,
+        **settings: object,
+    ) -> None:
+        loaded = load_settings(backend, {"path": path, **settings}, has_token=access_token is not None)
+        self._namespace = values.exact_name("namespace", loaded.namespace if namespace is None else namespace)
+        self._store = Store(open_backend(loaded, access_token))
+        self._meaning = Meaning(self._store.open, loaded, embedder)
+        self._owns_store = True
+        self.summarizer = summarizer
+
+    @property
+    def namespace(self) -> str:
+        return self._namespace
+
+    @property
+    def settings(self) -> Settings:
+        return self._store.settings
+
+    @property
+    def location(self) -> str:
+        """Where the data lives, in words. Never has a password."""
+        return self._store.backend.where
+
+    def scoped(self, namespace: str) -> "Self":
+        """The same database in another namespace. Cheap: connections and the model are shared."""
+        view = copy.copy(self)
+        view._namespace = values.exact_name("namespace", namespace)
+        view._owns_store = False
+        return view
+
+    def close(self) -> None:
+        """Lets go of the database. An instance from `scoped` or `get_memory` shares it, and stays usable."""
+        if self._owns_store:
+            self._meaning.close()
+            self._store.closed = True
+        if self._owns_store or self.settings.path != ":memory:":
+            self._store.backend.close()
+
+    def __enter__(self) -> "Self":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<SQLMemory: {self.location}, namespace {self._namespace!r}>"
+
+
+_shared: dict[tuple[str, str | None], SQLMemory] = {}
+
+
+def get_memory(backend: str | None = None, *, namespace: str | None = None) -> SQLMemory:
+    """The process's one instance for this backend and namespace.
+
+    With no backend, that is the one which SQL_DEFAULT_BACKEND names, or else an SQLite file in ~/.sql-memory.
+    """
+    name = backend_name(backend, read_variables() if backend is None else {})
+    # setdefault is atomic, and an instance that loses the race has not connected yet.
+    root = _shared.get((name.lower(), None)) or _shared.setdefault((name.lower(), None), SQLMemory(name))
+    key = name.lower(), root.namespace if namespace is None else values.exact_name("namespace", namespace)
+    return _shared.get(key) or _shared.setdefault(key, root.scoped(key[1]))

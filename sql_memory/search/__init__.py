@@ -1,0 +1,1 @@
+"""Finding things: the analyzer, the index entries, vectors and ranking."""

@@ -1,0 +1,111 @@
+"""One thread that works off namespaces which need attention, and lives only while there are some."""
+
+import atexit
+import logging
+import threading
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..forking import on_fork
+
+log = logging.getLogger("sql_memory")
+
+# Lets writes gather into a batch, and a short script end before it has paid for loading the model.
+_GATHER_SECONDS = 0.25
+_LONGEST_BACKOFF = 60.0
+_EXIT_SECONDS = 10.0
+
+
+class Background:
+    """Calls `step(namespace)` until it returns False, taking the waiting namespaces in turn."""
+
+    def __init__(self, step: Callable[[str], bool]) -> None:
+        self._step = step
+        self._stopped = False
+        self._reset()
+        on_fork(self, in_child=Background._reset)
+        _all.add(self)
+
+    def _reset(self) -> None:
+        self._changed = threading.Condition()
+        self._stepping = threading.Lock()
+        self._hurry = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._waiting: dict[str, None] = {}
+        self._current: str | None = None
+        self._far_behind: set[str] = set()
+
+    def request(self, namespace: str) -> None:
+        with self._changed:
+            self._waiting[namespace] = None
+            if self._thread is None and not self._stopped:
+                thread = threading.Thread(target=self._serve, name="sql-memory vectors", daemon=True)
+                # Python may start no thread once it is exiting. The next process catches up.
+                with suppress(RuntimeError):
+                    thread.start()
+                    self._thread = thread
+
+    def wait_briefly(self, namespace: str, seconds: float) -> None:
+        """Gives the thread a moment to finish the namespace, unless there is too much to do."""
+
+        def no_use_waiting() -> bool:
+            return namespace in self._far_behind or (
+                namespace not in self._waiting and namespace != self._current
+            )
+
+        with self._changed:
+            if not no_use_waiting():
+                self._hurry.set()
+                self._changed.wait_for(no_use_waiting, seconds)
+
+    def finish(self, namespace: str) -> None:
+        """Does the namespace's work in the calling thread, which so gets any error."""
+        with self._stepping:
+            while self._step(namespace):
+                pass
+
+    def stop(self) -> None:
+        """Waits for the step in progress: native code that runs on while Python exits can crash it."""
+        self._stopped = True
+        self._hurry.set()
+        thread = self._thread
+        if thread and thread is not threading.current_thread():
+            thread.join(_EXIT_SECONDS)
+
+    def _serve(self) -> None:
+        pause = _GATHER_SECONDS
+        while True:
+            if pause:
+                self._hurry.wait(pause)
+                self._hurry.clear()
+            with self._changed:
+                if self._stopped or not self._waiting:
+                    self._thread = None
+                    return
+                self._current = namespace = next(iter(self._waiting))
+                del self._waiting[namespace]
+            try:
+                with self._stepping:
+                    more, pause = not self._stopped and self._step(namespace), 0
+            except Exception as error:
+                more, pause = True, min(max(pause * 2, 1), _LONGEST_BACKOFF)
+                if not self._stopped:
+                    log.warning("Vectors are delayed; next try in %.0f s. %s", pause, error)
+            with self._changed:
+                self._current = None
+                if more:
+                    self._waiting[namespace] = None
+                    self._far_behind.add(namespace)
+                else:
+                    self._far_behind.discard(namespace)
+                self._changed.notify_all()
+
+
+_all: "weakref.WeakSet[Background]" = weakref.WeakSet()
+
+
+@atexit.register
+def _stop_all() -> None:
+    for background in list(_all):
+        background.stop()

@@ -1,0 +1,136 @@
+"""Gathers the items that a search could return, in two round trips."""
+
+import math
+from datetime import timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..backends.base import Backend
+from ..backends.statements import search as sql
+from ..kinds import SEARCHED, Record
+from .meaning import Meaning
+from .question import Question
+
+if TYPE_CHECKING:
+    from .matrix import Comparison, Likeness
+
+_K1 = 1.2
+_B = 0.4
+_MATCHES = 300
+_SEEDS = 40
+# People tell of things in the days after them.
+_AFTERMATH = timedelta(days=7)
+
+
+class Candidate:
+    __slots__ = ("bm25", "likeness", "passage", "row", "terms")
+
+    def __init__(self, row: Record) -> None:
+        self.row = row
+        self.terms: list[str] = []
+        self.bm25 = 0.0
+        self.passage: int | None = None
+        """The passage that has the terms."""
+        self.likeness: Likeness | None = None
+
+
+class Found(NamedTuple):
+    candidates: list[Candidate]
+    rarity: dict[str, float]
+    """Each of the question's terms, with its weight times its inverse document frequency."""
+
+
+def gather(
+    backend: Backend, meaning: Meaning, namespace: str, question: Question, filters: Record, limit: int
+) -> Found:
+    scope = {"namespace": namespace, **filters}
+    is_filtered = any(value is not None for value in filters.values())
+    query = meaning.query(namespace, question.passages)
+    cursor = {"vector_set": query.matrix.vector_set, "revision": query.matrix.revision} if query else {}
+    totals, counts, matches, *on_vectors = backend.read(
+        sql.match(query is not None, is_filtered),
+        terms=list(question.weights),
+        limit=_MATCHES + limit,
+        **cursor,
+        **scope,
+    )
+    if not totals:
+        return Found([], {})
+    rarity = _rarity(question, totals[0]["passages"], {row["term"]: row["count"] for row in counts})
+    usual_length = max(totals[0]["words"] / max(totals[0]["passages"], 1), 1)
+    by_number = {row["number"]: _matched(row, rarity, usual_length) for row in matches}
+    seeds = sorted(by_number, key=lambda number: -by_number[number].bm25)[:_SEEDS]
+
+    comparison: Comparison | None = None
+    if query and on_vectors[0]:
+        (state,), new_vectors, *eligible = on_vectors
+        query.matrix.add(new_vectors, state["revision"])
+        if state["embedded_through"] < totals[0]["revision"]:
+            meaning.notice_write(namespace)
+        numbers = [row["number"] for row in eligible[0]] if eligible else None
+        comparison = query.matrix.compare(query.vectors, numbers)
+    elif query:
+        meaning.forget_matrix(namespace)
+
+    wanted = count = max(_SEEDS, limit)
+    while True:
+        nearest = comparison.nearest(count) if comparison else {}
+        for row in _surroundings(backend, scope, question, {*seeds, *nearest}, limit):
+            by_number.setdefault(row["number"], Candidate(row))
+        # Erased, changed or expired since their vectors were read.
+        stale = [
+            n
+            for n, like in nearest.items()
+            if n not in by_number or by_number[n].row["revision"] != like.revision
+        ]
+        for number in stale if query else ():
+            query.matrix.drop(number, nearest[number].revision)  # type: ignore[union-attr]
+        if len(nearest) < count or len(nearest) - len(stale) >= max(wanted // 2, limit):
+            break
+        count *= 4
+    if comparison:
+        for number, candidate in by_number.items():
+            likeness = comparison.of(number)
+            if likeness and likeness.revision == candidate.row["revision"]:
+                candidate.likeness = likeness
+    return Found(list(by_number.values()), rarity)
+
+
+def _rarity(question: Question, passages: int, counts: dict[str, int]) -> dict[str, float]:
+    """A term that occurs nowhere counts as one that occurs once."""
+    return {
+        term: weight
+        * math.log(1 + (max(passages - counts.get(term, 1), 0) + 0.5) / (counts.get(term, 1) + 0.5))
+        for term, weight in question.weights.items()
+    }
+
+
+def _matched(row: Record, rarity: dict[str, float], usual_length: float) -> Candidate:
+    candidate = Candidate(row)
+    found = row["matched"].split(" ")
+    candidate.terms = found[::2]
+    candidate.passage = row["passage"]
+    damping = _K1 * (1 - _B + _B * row["words"] / usual_length)
+    candidate.bm25 = math.fsum(
+        rarity[term] * count * (_K1 + 1) / (count + damping)
+        for term, count in zip(candidate.terms, map(int, found[1::2]), strict=True)
+    )
+    return candidate
+
+
+def _surroundings(
+    backend: Backend, scope: Record, question: Question, numbers: set[int], limit: int
+) -> list[Record]:
+    period = question.period
+    if not numbers and not period:
+        return []
+    when = {}
+    if period:
+        end = period.end if question.is_only_about_time else period.end + _AFTERMATH
+        when = {
+            "period_start": period.start,
+            "period_end": end,
+            "all_kinds": list(SEARCHED),
+            "limit": 100 + limit,
+        }
+    answers = backend.read(sql.surroundings(bool(period)), numbers=sorted(numbers), **when, **scope)
+    return [row for rows in answers for row in rows]

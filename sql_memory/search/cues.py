@@ -1,0 +1,37 @@
+"""Marks of how a text is written, which the index keeps as bits so that ranking need not read the text."""
+
+import re
+
+ASKS = 1
+ENDS_ASKING = 2
+FIRST_PERSON = 4
+MOSTLY_FIRST_PERSON = 8
+TELLS_TIME = 16
+BY_ASSISTANT = 32
+BRIEF = 64
+
+_LOOKED_AT = 800
+_BRIEF_LENGTH = 80
+_WORD = re.compile(r"[a-z0-9]+")
+_FIRST_PERSON = frozenset(("i", "me", "my", "mine", "we", "our"))
+_TIME_WORDS = frozenset(
+    """
+    yesterday today tonight tomorrow ago recently week weeks weekend month months year years night
+    monday tuesday wednesday thursday friday saturday sunday
+    january february march april june july august september october november december
+    """.split()  # noqa: SIM905
+)
+
+
+def of_text(text: str, role: str) -> int:
+    words = _WORD.findall(text[:_LOOKED_AT].lower())
+    about_self = sum(map(_FIRST_PERSON.__contains__, words))
+    return (
+        ASKS * ("?" in text or "？" in text)
+        | ENDS_ASKING * text[-20:].rstrip().endswith(("?", "？"))
+        | FIRST_PERSON * (about_self >= 1)
+        | MOSTLY_FIRST_PERSON * (about_self >= 3)
+        | TELLS_TIME * (not _TIME_WORDS.isdisjoint(words))
+        | BY_ASSISTANT * (role.lower() in ("assistant", "ai", "model", "tool", "system"))
+        | BRIEF * (len(text) < _BRIEF_LENGTH)
+    )

@@ -1,0 +1,71 @@
+"""Wraps any embedder: checks what it returns, and gives its vectors a name and a stored form."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import SQLMemoryError
+from .entries import digest
+
+Vectors = NDArray[np.float32]
+
+_PROBE = (
+    "Remember that the quick brown fox paid invoice 42 in Paris, then drank coffee with a friend at work."
+)
+_SAME_MODEL = 0.98
+
+
+class Model:
+    """Known by its name and by its vector of a fixed text, so two models behind one function are told apart."""
+
+    def __init__(self, embedder: Callable[[list[str]], Any]) -> None:
+        self._embedder = embedder
+        named = getattr(embedder, "model_name", None) or getattr(
+            embedder, "__name__", type(embedder).__name__
+        )
+        self.name = str(named)[:90]
+        self.dimensions = 0
+        (probe,) = self.embed([_PROBE])
+        self.dimensions = len(probe)
+        self.probe = to_bytes(probe)
+        self.tag = f"{self.name}#{digest(self.probe.hex())[:8]}"
+
+    def embed(self, texts: list[str]) -> Vectors:
+        """Vectors of length 1, or all zeros where the embedder has nothing to say."""
+        try:
+            returned = self._embedder(texts)
+            vectors = np.array(returned if hasattr(returned, "shape") else list(returned), np.float32)
+        except Exception as error:
+            raise SQLMemoryError(
+                f"The embedder {self.name} failed: {type(error).__name__}: {error}"
+            ) from error
+        expected = (len(texts), self.dimensions or max(vectors.shape[-1:] + (1,)))
+        if vectors.shape != expected or not np.isfinite(vectors).all():
+            raise SQLMemoryError(
+                f"The embedder {self.name} must return one vector of finite numbers for each text, all of one"
+                f" size. For {len(texts)} texts it returned an array of shape {vectors.shape}."
+            )
+        return _unit(vectors)
+
+    def made(self, tag: str, probe: bytes) -> bool:
+        """Whether the vectors with this tag and probe are this model's. Processors differ in the last digits."""
+        if tag.rpartition("#")[0] != self.name or len(probe) != self.dimensions:
+            return False
+        ours, theirs = from_bytes([self.probe, probe], self.dimensions)
+        return probe == self.probe or float(ours @ theirs) >= _SAME_MODEL
+
+
+def to_bytes(vector: Vectors) -> bytes:
+    """One signed byte for each dimension. The scale is not kept, since only the direction counts."""
+    return bytes(np.rint(vector * (127 / (np.abs(vector).max() or 1))).astype(np.int8).tobytes())
+
+
+def from_bytes(stored: Sequence[bytes], dimensions: int) -> Vectors:
+    return _unit(np.frombuffer(b"".join(stored), np.int8).reshape(-1, dimensions).astype(np.float32))
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-12))
+    return vectors

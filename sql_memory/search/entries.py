@@ -1,0 +1,111 @@
+"""Works out what the index holds about an item: its row in Items, and its passages."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from ..ids import ordering
+from ..kinds import Kind, Record
+from . import analyzer, cues, passages
+
+_LONGEST_KEY = 50
+_HALLS = {f"hall_{hall}": hall for hall in ("facts", "events", "discoveries", "preferences", "advice")}
+
+
+class Entry(NamedTuple):
+    row: Record
+    """The item's fields, with the columns of Items added."""
+    passages: list[Record]
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
+
+
+def fold(name: str) -> str:
+    """A name without letter case and outer spaces. Decided here, so that no collation has a say."""
+    if name.isascii():
+        return name.strip().lower()
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name.strip()).casefold())
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """The folded name, made to fit its column."""
+    folded = fold(name)
+    return folded if len(folded) <= _LONGEST_KEY else folded[:16] + digest(folded)
+
+
+def without_hall_prefix(category: str) -> str:
+    return _HALLS.get(fold(category), category)
+
+
+def category_key(category: str) -> str:
+    return name_key(without_hall_prefix(category))
+
+
+def tag_keys(tags: str) -> list[str]:
+    """Each tag between commas, so that one cannot be found inside another."""
+    return [f",{key}," for key in dict.fromkeys(map(name_key, tags.split(","))) if key]
+
+
+def identity(kind: Kind, wing: str, category: str, key: str) -> str:
+    return digest("\0".join((kind.name, name_key(wing), category_key(category), fold(key))))
+
+
+def identity_of(kind: Kind, item: Mapping[str, Any]) -> str:
+    return identity(kind, item["wing"], item[str(kind.category)], item["key"])
+
+
+def entry(kind: Kind, item: Mapping[str, Any], owner: str = "ordering") -> Entry:
+    """`tags` and `room` may be None, for "as they are stored". Passages name their item by the column `owner`."""
+    text = kind.text(item)
+    category = item[kind.category] if kind.category else ""
+    tags, room = item["tags"], item["room"]
+    row = {
+        **item,
+        "kind": kind.name,
+        "ordering": ordering(item["id"]),
+        "identity_key": identity_of(kind, item) if kind.keyed else None,
+        "status_key": name_key(item["status"]),
+        "visible": int(kind.is_visible(item["status"])),
+        "category_key": category_key(category),
+        "wing_key": name_key(item["wing"]),
+        "room_key": None if room is None else name_key(room),
+        "speaker_key": name_key(item[kind.speaker]) if kind.speaker else "",
+        "tag_keys": None if tags is None else "".join(tag_keys(tags)),
+        "tag_terms": None if tags is None else _label_terms(tags),
+        "cues": cues.of_text(text, item.get("role", "")),
+        "digest": digest(text),
+    }
+    for absent in ("session", "position", "expires_at"):
+        row.setdefault(absent, None)
+    if not row["visible"]:
+        return Entry(row, [])
+    labels = "".join(_label_terms(item[field]) for field in kind.labels)
+    parts = []
+    for ordinal, (start, end) in enumerate(passages.split(text)):
+        terms, words = analyzer.terms(text[start:end])
+        parts.append(
+            {
+                "owner": row[owner],
+                "ordinal": ordinal,
+                "first_char": start,
+                "end_char": end,
+                "words": words,
+                "terms": _joined(terms) + labels,
+            }
+        )
+    return Entry(row, parts)
+
+
+@lru_cache(maxsize=4096)
+def _label_terms(label: str) -> str:
+    return _joined(analyzer.terms(label)[0])
+
+
+def _joined(terms: Iterable[str]) -> str:
+    """A space before each term, so that lists of terms can be joined in SQL."""
+    return " ".join(("", *terms))

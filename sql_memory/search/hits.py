@@ -1,0 +1,74 @@
+"""Turns ranked candidates into hits: whole items with a snippet, the newer of two rivals first."""
+
+from ..backends.statements.index import PASSAGES_PER_ITEM
+from ..kinds import KINDS, Record
+from . import analyzer, cues, passages
+from .question import Question
+from .ranking import Ranked
+
+RIVALS_AMONG = 10
+_RIVAL_OVERLAP = 0.5
+_RIVAL_SCORE = 0.85
+
+
+def make_hits(
+    ranked: list[Ranked], items: dict[str, Record], question: Question, explain: bool
+) -> list[Record]:
+    pairs = []
+    for each in ranked:
+        item = items.get(each.candidate.row["id"])
+        # The index may be behind a write in progress, or behind plain SQL.
+        if item and KINDS[item["kind"]].is_visible(item["status"]):
+            text = KINDS[item["kind"]].text(item)
+            hit = {**item, "content": text or item.get("event_type", ""), "score": each.score}
+            hit["snippet"] = _snippet(text, each) or hit["content"]
+            pairs.append((each, hit | {"explain": each.explanation()} if explain else hit))
+    if not question.period:
+        _put_newer_rivals_first(pairs)
+    return [hit for _, hit in pairs]
+
+
+def _snippet(text: str, ranked: Ranked) -> str:
+    spans = passages.split(text)
+    if len(spans) == 1:
+        return text
+    candidate, evidence = ranked.candidate, ranked.signals.evidence
+    passage = candidate.passage or 0
+    is_exact = ranked.factors.get("identifier", 1) > 1
+    if candidate.likeness and not is_exact and evidence["coverage"] < 0.25 * evidence["meaning"]:
+        passage = candidate.likeness.passage
+    start, end = spans[min(passage % PASSAGES_PER_ITEM, len(spans) - 1)]
+    return text[start:end].strip()
+
+
+def _put_newer_rivals_first(pairs: list[tuple[Ranked, Record]]) -> None:
+    """Rivals say nearly the same and match alike. They trade places and scores, so the list stays in order."""
+    terms: dict[str, set[str]] = {}
+
+    def terms_of(hit: Record) -> set[str]:
+        if hit["id"] not in terms:
+            found = analyzer.tokens(hit["snippet"])
+            terms[hit["id"]] = {term for token in found if not token.is_stop_word for term in token.parts}
+        return terms[hit["id"]]
+
+    count = min(len(pairs), RIVALS_AMONG)
+    for upper in range(count):
+        for lower in range(upper + 1, count):
+            (first, older), (second, newer) = pairs[upper], pairs[lower]
+            if _may_supersede(second, first):
+                ours, theirs = terms_of(older), terms_of(newer)
+                if ours and len(ours & theirs) >= _RIVAL_OVERLAP * (len(ours) + len(theirs)) / 2:
+                    older["score"], newer["score"] = newer["score"], older["score"]
+                    pairs[upper], pairs[lower] = pairs[lower], pairs[upper]
+
+
+def _may_supersede(newer: Ranked, older: Ranked) -> bool:
+    new, old = newer.candidate.row, older.candidate.row
+    return bool(
+        new["at"] > old["at"]
+        and new["importance"] >= old["importance"]
+        and new["speaker_key"] == old["speaker_key"]
+        and not new["cues"] & (cues.ENDS_ASKING | cues.BY_ASSISTANT) & ~old["cues"]
+        and newer.score >= _RIVAL_SCORE * older.score
+        and set(newer.candidate.terms) >= set(older.candidate.terms)
+    )

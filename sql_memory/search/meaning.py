@@ -1,0 +1,201 @@
+"""Search by meaning: loads the model on first use, keeps vectors coming, and holds them in memory."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from ..backends.base import Backend
+from ..backends.statements import vectors as sql
+from ..errors import ConfigError, SQLMemoryError
+from ..forking import no_fork, on_fork
+from ..kinds import Record
+from ..settings import Settings
+from .background import Background
+
+if TYPE_CHECKING:
+    from .embedding import Model, Vectors
+    from .matrix import Matrix
+
+log = logging.getLogger("sql_memory")
+
+Embedder = Callable[[list[str]], Any] | Literal["auto"] | None
+
+_IDLE_SECONDS = 600
+# What a search gives the vectors of the latest writes.
+_PATIENCE = 0.3
+_RELOAD_SECONDS = 600
+_NOT_INSTALLED = "Search is on words only. Install sql-memory's semantic extra to search by meaning too."
+_CHANGED = "The embedding model has changed, so older items are found by their words only. Run reindex()."
+
+_warned: set[str] = set()
+
+
+class Query(NamedTuple):
+    vectors: "Vectors"
+    matrix: "Matrix"
+
+
+class Meaning:
+    def __init__(self, open_backend: Callable[[], Backend], settings: Settings, embedder: Embedder) -> None:
+        if not (embedder is None or callable(embedder) or (isinstance(embedder, str) and embedder == "auto")):
+            raise ConfigError(
+                f"embedder must be 'auto', None or a function from texts to vectors, not {embedder!r}."
+            )
+        if callable(embedder) and not find_spec("numpy"):
+            raise ConfigError("An embedder needs numpy. Run: pip install numpy")
+        self._open_backend = open_backend
+        self._settings = settings
+        self._embedder = None if embedder == "auto" and settings.embedder == "none" else embedder
+        self._model: Model | None = None
+        self._problem: str | None = None
+        self._next_load = 0.0
+        self._background = Background(self._step)
+        self._reset()
+        on_fork(self, in_child=Meaning._reset)
+
+    def _reset(self) -> None:
+        self._loading = threading.Lock()
+        self._matrices: dict[str, Matrix] = {}
+
+    def notice_write(self, namespace: str) -> None:
+        if self._embedder is not None and time.monotonic() >= self._next_load:
+            self._background.request(namespace)
+
+    def flush(self, namespace: str) -> None:
+        if self._embedder is not None:
+            self._background.finish(namespace)
+
+    def close(self) -> None:
+        self._background.stop()
+        self._matrices.clear()
+
+    def query(self, namespace: str, texts: list[str]) -> Query | None:
+        """None if this search has to do with words alone."""
+        try:
+            model = self._load()
+            vectors = model.embed(texts) if model else None
+        except SQLMemoryError as error:
+            _warn_once(f"Search is on words only. {error}")
+            return None
+        if model is None or vectors is None:
+            _warn_once(self._problem)
+            return None
+        if namespace not in self._matrices:
+            self.notice_write(namespace)
+        self._background.wait_briefly(namespace, _PATIENCE)
+        matrix = self._matrix(namespace, model)
+        readable = vectors[vectors.any(axis=1)]
+        return Query(readable, matrix) if matrix and len(readable) else None
+
+    def forget_matrix(self, namespace: str) -> None:
+        self._matrices.pop(namespace, None)
+
+    def status(self, namespace: str) -> Record:
+        words_only = {"search_mode": "words", "model": None, "vectors_pending": 0}
+        try:
+            model = self._load()
+        except SQLMemoryError as error:
+            return words_only | {"search_notice": str(error)}
+        if model is None:
+            return words_only | {"search_notice": self._problem}
+        from .vectors import find_set
+
+        backend = self._open_backend()
+        ours, others = find_set(backend, namespace, model)
+        place = {"vector_set": ours["vector_set"] if ours else 0, "embedded_through": 0}
+        pending = backend.read(sql.COUNT_PENDING, namespace=namespace, **place)[0][0]["count"]
+        notice = _CHANGED if _has_changed(ours, others) else None
+        return {
+            "search_mode": "words and meaning",
+            "model": model.name,
+            "vectors_pending": pending,
+            "search_notice": notice,
+        }
+
+    def reindex(self, namespace: str) -> None:
+        """Makes every missing vector here, and wherever else this model is in use, then drops other models'."""
+        if (model := self._load()) is None:
+            return
+        from .vectors import ensure_set, find_set
+
+        backend = self._open_backend()
+        for name in {namespace, *(row["namespace"] for row in backend.read(sql.MODEL_NAMESPACES)[0])}:
+            ours = (
+                ensure_set(backend, name, model) if name == namespace else find_set(backend, name, model)[0]
+            )
+            if ours:
+                place = {"namespace": name, "vector_set": ours["vector_set"]}
+                backend.run(sql.START_OVER, place)
+                self._background.finish(name)
+                backend.run(sql.DROP_OTHER_SETS, place)
+                self.forget_matrix(name)
+
+    def _step(self, namespace: str) -> bool:
+        if (model := self._load()) is None:
+            return False
+        from .vectors import embed_batch, ensure_set
+
+        backend = self._open_backend()
+        vector_set = ensure_set(backend, namespace, model)
+        return vector_set is not None and embed_batch(backend, namespace, model, vector_set)
+
+    def _matrix(self, namespace: str, model: "Model") -> "Matrix | None":
+        from .matrix import Matrix
+        from .vectors import find_set
+
+        for name, idle in list(self._matrices.items()):
+            if time.monotonic() - idle.used_at < _IDLE_SECONDS:
+                break
+            self.forget_matrix(name)
+        matrix = self._matrices.pop(namespace, None)
+        if matrix is None:
+            ours, others = find_set(self._open_backend(), namespace, model)
+            _warn_once(_CHANGED if _has_changed(ours, others) else None)
+            matrix = Matrix(ours["vector_set"], model.dimensions) if ours else None
+        if matrix:
+            # Put back last, so that the dict runs from the longest idle to the latest used.
+            self._matrices[namespace] = matrix
+        return matrix
+
+    def _load(self) -> "Model | None":
+        """None if there is no model to be had. A caller's own embedder that fails is an error."""
+        if self._model is None and self._embedder is not None:
+            with self._loading:
+                if self._model is None and time.monotonic() >= self._next_load:
+                    self._model = self._new_model()
+        return self._model
+
+    def _new_model(self) -> "Model | None":
+        needed = ("numpy", "onnxruntime", "tokenizers")
+        if not callable(self._embedder) and not all(map(find_spec, needed)):
+            self._problem, self._next_load = _NOT_INSTALLED, float("inf")
+            return None
+        with no_fork:
+            from . import matrix, vectors  # noqa: F401
+            from .embedding import Model
+            from .minilm import MiniLM
+        if callable(self._embedder):
+            return Model(self._embedder)
+        try:
+            with no_fork:
+                built_in = MiniLM(self._settings.model_path)
+        except Exception as error:
+            self._problem = f"Search is on words only, since the model could not be loaded: {error}"
+            self._next_load = time.monotonic() + _RELOAD_SECONDS
+            _warn_once(self._problem)
+            return None
+        return Model(built_in)
+
+
+def _has_changed(ours: Record | None, others: list[Record]) -> bool:
+    return not ours["complete"] if ours else any(each["embedded_through"] for each in others)
+
+
+def _warn_once(message: str | None) -> None:
+    if message and message not in _warned:
+        if len(_warned) < 100:
+            _warned.add(message)
+        log.warning("%s", message)

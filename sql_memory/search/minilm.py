@@ -1,0 +1,92 @@
+"""The built-in embedder: all-MiniLM-L6-v2, quantized, on onnxruntime."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import ConfigError
+from ..forking import no_fork
+from .analyzer import is_mostly_latin
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+DIMENSIONS = 384
+
+_MODEL_FILE = "onnx/model_quantized.onnx"
+_TOKENIZER_FILE = "tokenizer.json"
+_MAX_TOKENS = 256
+_THREADS = min(os.cpu_count() or 1, 4)
+_WORTH_THREADS = 16
+
+
+class MiniLM:
+    model_name = REPOSITORY
+
+    def __init__(self, folder: str | None = None) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        model, tokenizer = (_locate(name, folder) for name in (_MODEL_FILE, _TOKENIZER_FILE))
+        options = onnxruntime.SessionOptions()
+        # Its own thread pool would not survive fork, and spins while it waits.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        self._encode = _load_tokenizer(tokenizer)
+
+    def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One vector for each text; all zeros for a text that the model cannot read.
+
+        Each text runs alone. The model quantizes by the range of a whole batch, so in company a text's
+        vector would depend on its neighbours, and padding would cost what batching saves.
+        """
+        if len(texts) < _WORTH_THREADS or _THREADS == 1:
+            return np.array([self._embed(text) for text in texts])
+        with ThreadPoolExecutor(_THREADS, "sql-memory model") as threads:
+            return np.array(list(threads.map(self._embed, texts)))
+
+    def _embed(self, text: str) -> NDArray[np.float32]:
+        # The model reads other scripts as [UNK], or letter by letter, and finds all such texts alike.
+        if not is_mostly_latin(text):
+            return np.zeros(DIMENSIONS, np.float32)
+        with no_fork:
+            ids = np.array([self._encode(text)], np.int64)
+            inputs = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            per_token: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
+        return per_token.mean(axis=0)  # type: ignore[no-any-return]
+
+
+def _locate(name: str, folder: str | None) -> Path:
+    if folder:
+        for candidate in (Path(folder, name), Path(folder, Path(name).name)):
+            if candidate.is_file():
+                return candidate
+        raise ConfigError(f"The model folder {folder} has no {name}. Copy it there from {REPOSITORY}.")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    # The cache is asked first, since the hub's client would check for a newer version on every load.
+    cached = try_to_load_from_cache(REPOSITORY, name)
+    return Path(cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, name))
+
+
+def _load_tokenizer(file: Path) -> Callable[[str], list[int]]:
+    import tokenizers
+
+    tokenizer: Any = tokenizers.Tokenizer.from_file(str(file))
+    if hasattr(tokenizer, "compile"):
+        tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
+        tokenizer.padding = None
+        tokenizer = tokenizer.compile()
+    else:
+        tokenizer.enable_truncation(_MAX_TOKENS)
+        tokenizer.no_padding()
+    return lambda text: list(tokenizer.encode(text).ids)

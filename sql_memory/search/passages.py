@@ -1,0 +1,33 @@
+"""Cuts long text into the passages that are indexed, ranked and shown as snippets."""
+
+LONGEST = 800
+_SHORTEST = 400
+_BORDERS = (
+    ("\n\n",),
+    ("\n",),
+    (". ", "? ", "! ", "。", "？", "！", "। "),
+    ("; ", ", ", "，", "、"),
+    (" ", "\t"),
+)
+# Where there is no border, passages overlap, so that the word which is cut is whole in the second.
+_OVERLAP = 64
+
+
+def split(text: str) -> list[tuple[int, int]]:
+    """The start and end of each passage. Even empty text has one, for its labels."""
+    spans = []
+    start = 0
+    while len(text) - start > LONGEST:
+        # The last two passages share what is left, so that neither is a scrap.
+        limit = start + min(LONGEST, max((len(text) - start) * 2 // 3, _SHORTEST + _OVERLAP))
+        end = _last_border(text, start + _SHORTEST, limit)
+        spans.append((start, end or limit))
+        start = end or limit - _OVERLAP
+    return [*spans, (start, len(text))]
+
+
+def _last_border(text: str, low: int, high: int) -> int | None:
+    for marks in _BORDERS:
+        if ends := [found + len(mark) for mark in marks if (found := text.rfind(mark, low, high)) >= 0]:
+            return max(ends)
+    return None

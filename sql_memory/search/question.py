@@ -1,0 +1,98 @@
+"""Reads a query: its terms, and what it says about who spoke and when."""
+
+import re
+from datetime import datetime
+from typing import NamedTuple
+
+from . import analyzer, passages
+from .entries import fold
+from .periods import Period, named_period
+
+# Of a longer query, the start and the end are read: that is where a prompt says what it wants.
+MOST_CHARACTERS = 100_000
+MOST_TERMS = 4096
+_MOST_PASSAGES = 4
+# A time in a longer text is part of what was pasted, not of the question.
+_LONGEST_QUESTION = 500
+
+_TIME_WORD_WEIGHT = 0.3
+_SYLLABLE_WEIGHT = 0.4
+_PARTICLES = "的了是在我你他她它们和也吗呢吧有不这那什么个은는이가을를에의도와과로"
+# "What happened last week?" has no subject but its time.
+_EMPTY_TERMS = frozenset("happen talk discuss say tell go work thing anyth new mention stuff event".split())  # noqa: SIM905
+
+_ASKS_WHEN = re.compile(
+    r"\b(?:when|how long|(?:what|which) (?:year|month|day|date)|how many (?:day|week|month|year)s)\b"
+)
+_ASKS_ASSISTANT = re.compile(
+    r"\byou (?:\w+ed|said|told|gave|wrote|made)\b|\bdid you\b|\bremind me\b|\bour (?:previous|last|earlier)\b"
+    r"|\b(?:assistant|your (?:answer|advice|suggestion|recommendation)s?)\b"
+)
+
+
+class Question(NamedTuple):
+    weights: dict[str, float]
+    """Each term, with how much it counts."""
+    identifiers: frozenset[str]
+    """The terms that name one thing exactly."""
+    words: frozenset[str]
+    passages: list[str]
+    period: Period | None
+    is_only_about_time: bool
+    asks_when: bool
+    asks_assistant: bool
+
+    def names(self, speaker: str) -> bool:
+        """Whether the speaker is named, in full or by the first part of the name."""
+        first = analyzer.tokens(speaker)[:1]
+        return bool(first) and not first[0].is_stop_word and fold(first[0].text) in self.words
+
+
+def read_question(text: str, now: datetime) -> Question:
+    if len(text) > MOST_CHARACTERS:
+        text = f"{text[: MOST_CHARACTERS // 2]}\n{text[-MOST_CHARACTERS // 2 :]}"
+    text = re.sub("[\0\ud800-\udfff]", " ", text)
+    is_short = len(text) <= _LONGEST_QUESTION
+    period = named_period(text, now) if is_short else None
+    start, end = period.phrase if period else (0, 0)
+    subject = analyzer.tokens(f"{text[:start]} {text[end:]}")
+    meaningful = [token for token in subject if not token.is_stop_word]
+    timing = [token for token in analyzer.tokens(text[start:end]) if not token.is_stop_word]
+    weights = {term: _TIME_WORD_WEIGHT for token in timing for term in token.whole + token.parts}
+    for token in meaningful if meaningful or period else subject:
+        weights |= _weighted_terms(token)
+    if len(weights) > MOST_TERMS:
+        listed = list(weights.items())
+        weights = dict(listed[: MOST_TERMS // 2] + listed[-MOST_TERMS // 2 :])
+    spans = passages.split(text)
+    spans = spans if len(spans) <= _MOST_PASSAGES else spans[:1] + spans[1 - _MOST_PASSAGES :]
+    lowered = text.lower() if is_short else ""
+    return Question(
+        weights,
+        identifiers=frozenset(term for token in meaningful if (term := _identifier(token))),
+        words=frozenset(fold(token.text) for token in meaningful),
+        passages=[text[start:end] for start, end in spans],
+        period=period,
+        is_only_about_time=bool(period) and all(_EMPTY_TERMS.issuperset(token.parts) for token in meaningful),
+        asks_when=bool(_ASKS_WHEN.search(lowered)),
+        asks_assistant=bool(_ASKS_ASSISTANT.search(lowered)),
+    )
+
+
+def _weighted_terms(token: analyzer.Token) -> dict[str, float]:
+    if not token.is_unspaced or len(token.text) == 1:
+        return dict.fromkeys(token.whole + token.parts, 1.0)
+    pairs = {term: 1.0 for term in token.parts if len(term) == 2}
+    syllables = [term for term in token.parts if len(term) == 1 and term not in _PARTICLES]
+    # A short run of nothing but syllables is one word, and its halves mean other things.
+    is_one_word = len(syllables) == len(token.text) <= 3
+    return pairs if is_one_word else pairs | dict.fromkeys(syllables, _SYLLABLE_WEIGHT)
+
+
+def _identifier(token: analyzer.Token) -> str | None:
+    """The term of a code, host, address or long number, but not of "self-care" or "e.g."."""
+    text = token.text
+    if token.whole:
+        is_prose = text.replace("-", "").replace("/", "").isalpha() and not text.isupper()
+        return None if is_prose or (len(text) <= 3 and text[-1] not in "+#") else token.whole[0]
+    return token.parts[0] if text.isdigit() and len(text) >= 4 else None

@@ -1,0 +1,116 @@
+"""Compares the search index with the items that it is derived from, and mends it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .. import clock
+from ..backends.base import Backend
+from ..backends.operation import Operation
+from ..backends.statements import index
+from ..backends.statements import maintenance as sql
+from ..backends.statements import tasks as task_sql
+from ..ids import ordering
+from ..kinds import SEARCHED, Kind, Record
+from .entries import Entry, entry
+from .lookup import fetch_items
+
+_PAGE = 500
+_MOST_NAMED = 20
+
+
+def index_problems(backend: Backend) -> list[str]:
+    problems = []
+    stale = 0
+    for kind, namespace, entries in _stale_entries(backend):
+        # Looked at twice, so that a write in between two reads is not taken for damage.
+        for each in _compare(backend, kind, namespace, [each.row["id"] for each in entries]):
+            stale += 1
+            if stale <= _MOST_NAMED:
+                state = "differs from its index entry" if each.row["seen_revision"] else "is not indexed"
+                problems.append(f"The {kind.name} {each.row['id']} {state}.")
+    if stale > _MOST_NAMED:
+        problems.append(f"{stale - _MOST_NAMED} more items are not indexed as they are stored.")
+    for namespace in _indexed_namespaces(backend):
+        orphans, wrong_totals = _counts(backend, sql.NAMESPACE_DAMAGE, namespace=namespace)
+        problems += [f"The index has {orphans} entries for items that are gone."] * bool(orphans)
+        problems += ["A namespace's totals of passages and words are wrong."] * bool(wrong_totals)
+    passages, vectors = _counts(backend, sql.STRAYS)
+    (terms,) = _counts(backend, sql.WRONG_TERMS)
+    problems += [f"{passages} passages belong to no item."] * bool(passages)
+    problems += [f"{vectors} vectors belong to no passage or have the wrong size."] * bool(vectors)
+    problems += [f"The terms differ from the passages in {terms} places."] * bool(terms)
+    return [f"{problem} Run reindex()." for problem in problems]
+
+
+def mend_index(backend: Backend) -> int:
+    """Returns how many items were indexed anew. Others may go on writing meanwhile."""
+    if any(_counts(backend, sql.STRAYS)):
+        backend.run(sql.REMOVE_STRAYS, {})
+    # First, since an item's old terms can only be removed from an index that really has them.
+    if any(_counts(backend, sql.WRONG_TERMS)):
+        backend.run(sql.REBUILD_TERMS, {})
+    for namespace in _indexed_namespaces(backend):
+        if any(_counts(backend, sql.NAMESPACE_DAMAGE, namespace=namespace)):
+            backend.run(sql.MEND_NAMESPACE, {"namespace": namespace})
+    mended = 0
+    for kind, namespace, entries in _stale_entries(backend):
+        rows = [each.row for each in entries]
+        passages = [passage for each in entries for passage in each.passages]
+        backend.run(sql.mend(kind.name), {"namespace": namespace, "items": rows, "passages": passages})
+        mended += len(entries)
+    while tasks := backend.read(task_sql.UNORDERED, limit=_PAGE)[0]:
+        backend.run(
+            task_sql.SET_ORDERING, {"tasks": [task | {"ordering": ordering(task["id"])} for task in tasks]}
+        )
+    return mended
+
+
+def _counts(backend: Backend, operation: Operation, **params: str) -> list[int]:
+    """Counted again if anything is found: without snapshots, a count can catch a write halfway."""
+    counts = [rows[0]["count"] for rows in backend.read(operation, **params)]
+    return [rows[0]["count"] for rows in backend.read(operation, **params)] if any(counts) else counts
+
+
+def _indexed_namespaces(backend: Backend) -> list[str]:
+    return [row["namespace"] for row in backend.read(sql.INDEXED_NAMESPACES)[0]]
+
+
+def _stale_entries(backend: Backend) -> Iterator[tuple[Kind, str, list[Entry]]]:
+    for kind in SEARCHED.values():
+        page = backend.read(sql.next_ids(kind.name, first=True), limit=_PAGE)[0]
+        while page:
+            by_namespace = defaultdict(list)
+            for row in page:
+                by_namespace[row["namespace"]].append(row["id"])
+            for namespace, ids in by_namespace.items():
+                if entries := _compare(backend, kind, namespace, ids):
+                    yield kind, namespace, entries
+            page = backend.read(sql.next_ids(kind.name), id=page[-1]["id"], limit=_PAGE)[0]
+
+
+def _compare(backend: Backend, kind: Kind, namespace: str, ids: list[str]) -> list[Entry]:
+    """The right entries of those items whose stored ones differ, with the revision at which they did."""
+    rows, passage_rows = backend.read(
+        sql.ENTRIES, namespace=namespace, orderings=[ordering(each) for each in ids]
+    )
+    stored = {row["ordering"]: row for row in rows}
+    stored_passages = defaultdict(list)
+    for passage in passage_rows:
+        stored_passages[passage.pop("ordering")].append(passage)
+    stale = []
+    for item in fetch_items(backend, namespace, dict.fromkeys(ids, kind.name)).values():
+        right = entry(kind, item | {"at": item["at"] or clock.EPOCH})
+        found = stored.get(right.row["ordering"])
+        if not found or not _agree(right, found, stored_passages[right.row["ordering"]]):
+            right.row["seen_revision"] = found["revision"] if found else 0
+            stale.append(right)
+    return stale
+
+
+def _agree(right: Entry, row: Record, passages: list[Record]) -> bool:
+    expected = [
+        {column: passage[column] for column in index.PASSAGE_COLUMNS}
+        | {"terms": passage["terms"] + right.row["tag_terms"]}
+        for passage in right.passages
+    ]
+    return passages == expected and all(row[column] == right.row[column] for column in index.ENTRY_COLUMNS)

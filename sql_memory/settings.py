@@ -1,0 +1,215 @@
+"""Turns `SQL_<backend>_*` variables into one backend's checked settings."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from .envfile import read_variables
+from .errors import ConfigError
+from .kinds import DEFAULT_WING
+
+EMBEDDED = "default"
+IN_MEMORY = ":memory:"
+
+_LOCATIONS = ("path", "server", "connection_string")
+_SERVER_ONLY = ("server", "port", "database", "user", "password", "connection_string")
+_SECRETS = ("password", "connection_string")
+_SERVER = re.compile(
+    r"(?:tcp:\s*)?(?:\[(?P<bracketed>[0-9a-f:.%\w]+)\]|(?P<ipv6>[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)"
+    r"|(?P<host>\(local\)|[\w.-]+))(?:\\+(?P<instance>[\w$#-]+))?(?:\s*[,:]\s*(?P<port>\d+))?",
+    re.IGNORECASE,
+)
+
+
+class Settings:
+    """One backend's settings. Each attribute is the variable `SQL_<backend>_<attribute>`."""
+
+    path: str | None = None
+    server: str | None = None
+    port: int | None = None
+    database: str | None = None
+    user: str | None = None
+    password: str | None = None
+    driver: str | None = None
+    encrypt: bool = True
+    trust_server_certificate: bool = False
+    connection_string: str | None = None
+    timeout: float = 120.0
+    pool_size: int = 16
+    journal_mode: str = "wal"
+    synchronous: str = "full"
+    namespace: str = "default"
+    default_wing: str = DEFAULT_WING
+    max_results: int = 5
+    auto_save: bool = True
+    max_lost_leases: int = 5
+    retry_delay: float = 1.0
+    embedder: str = "auto"
+    model_path: str | None = None
+    min_similarity: float = 0.25
+    decay: float = 0.1
+    half_life_days: float = 180.0
+
+    def __init__(self, backend: str, given: Mapping[str, object]) -> None:
+        self.backend = backend
+        self.instance: str | None = None
+        for name, value in given.items():
+            try:
+                setattr(self, name, _PARSERS[name](str(value)))
+            except ValueError as error:
+                shown = "" if name in _SECRETS else f", not {value!r}"
+                raise ConfigError(f"{self.variable(name)} must be {error}{shown}.") from None
+        if self.server:
+            self._split_server(self.server)
+
+    def variable(self, name: str) -> str:
+        return f"SQL_{self.backend}_{name}"
+
+    def __repr__(self) -> str:
+        shown = {name: "***" if name in _SECRETS else value for name, value in vars(self).items()}
+        return f"Settings({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+
+    def _split_server(self, server: str) -> None:
+        parts = _SERVER.fullmatch(server)
+        if not parts or not 0 < int(parts["port"] or 1) < 65536:
+            # Not quoted: people paste whole connection strings here.
+            raise ConfigError(
+                f"{self.variable('server')} must look like host, host,1433, host:1433, tcp:host,1433"
+                " or host\\instance."
+            )
+        host = parts["bracketed"] or parts["ipv6"] or parts["host"]
+        self.server = "localhost" if host.lower() in (".", "(local)") else host
+        self.port = int(parts["port"]) if parts["port"] else self.port
+        self.instance = None if self.port else parts["instance"]
+
+
+def _flag(text: str) -> bool:
+    word = text.strip().lower()
+    if word in ("1", "true", "yes", "on", "mandatory"):
+        return True
+    if word in ("0", "false", "no", "off", "optional"):
+        return False
+    raise ValueError("yes or no")
+
+
+def _number(text: str, kind: type[int] | type[float], low: float, high: float) -> float:
+    try:
+        number = kind(text)
+    except ValueError:
+        number = math.nan
+    if not low <= number <= high:
+        raise ValueError(f"a {'whole ' if kind is int else ''}number from {low} to {high}")
+    return number
+
+
+def _one_of(*options: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.strip().lower() not in options:
+            raise ValueError(f"one of {', '.join(options)}")
+        return text.strip().lower()
+
+    return parse
+
+
+def _text(text: str) -> str:
+    if not text or "\0" in text:
+        raise ValueError("text that is not empty and has no NUL character")
+    return text
+
+
+def _word(text: str) -> str:
+    return _text(text.strip())
+
+
+def _path(text: str) -> str:
+    return text if text == IN_MEMORY else str(Path(_text(text)).expanduser().absolute())
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("server", "database", "user", "driver", "connection_string", "default_wing"), _word),
+    **dict.fromkeys(("password", "namespace"), _text),
+    **dict.fromkeys(("encrypt", "trust_server_certificate", "auto_save"), _flag),
+    **dict.fromkeys(
+        ("pool_size", "max_results", "max_lost_leases"), partial(_number, kind=int, low=1, high=10_000)
+    ),
+    **dict.fromkeys(("path", "model_path"), _path),
+    **dict.fromkeys(("min_similarity", "decay"), partial(_number, kind=float, low=0, high=1)),
+    "half_life_days": partial(_number, kind=float, low=0.001, high=1_000_000),
+    "embedder": _one_of("auto", "none"),
+    "port": partial(_number, kind=int, low=1, high=65_535),
+    "timeout": partial(_number, kind=float, low=0.1, high=3_600),
+    "retry_delay": partial(_number, kind=float, low=0, high=1_000),
+    "journal_mode": _one_of("wal", "delete"),
+    "synchronous": _one_of("full", "normal"),
+}
+SETTING_NAMES = tuple(_PARSERS)
+
+
+def default_backend(variables: Mapping[str, str]) -> str | None:
+    return variables.get("sql_default_backend", "").strip() or None
+
+
+def configured_backends(variables: Mapping[str, str]) -> list[str]:
+    """The backends for which anything says where their database is."""
+    pattern = re.compile(rf"sql_(\w+?)(?<!_model)_(?:{'|'.join(_LOCATIONS)}|database)")
+    return sorted({found[1] for name in variables if (found := pattern.fullmatch(name))})
+
+
+def backend_name(backend: object, variables: Mapping[str, str]) -> str:
+    name = (default_backend(variables) or EMBEDDED) if backend is None else backend
+    if not isinstance(name, str) or not re.fullmatch(r"[\w-]+", name):
+        raise ConfigError(
+            "A backend's name has only letters, digits, - and _, as in SQL_<backend>_server."
+            " To open an SQLite file, pass path=."
+        )
+    return name
+
+
+def load_settings(backend: str | None, overrides: Mapping[str, object], has_token: bool = False) -> Settings:
+    """The backend's settings: keyword arguments first, then the environment, then `.env`."""
+    if unknown := overrides.keys() - _PARSERS.keys():
+        raise ConfigError(f"Unknown setting {', '.join(sorted(unknown))}. Known: {', '.join(SETTING_NAMES)}.")
+    explicit = {
+        name: os.fspath(value) if isinstance(value, os.PathLike) else value
+        for name, value in overrides.items()
+        if value is not None
+    }
+    variables = read_variables()
+    located = any(name in explicit for name in _LOCATIONS)
+    name = backend_name(EMBEDDED if backend is None and located else backend, variables)
+    prefix = f"sql_{name.lower()}_"
+    given: dict[str, object] = {key: variables[prefix + key] for key in _PARSERS if prefix + key in variables}
+    if located:
+        for replaced in _SERVER_ONLY if "path" in explicit else ("path",):
+            given.pop(replaced, None)
+    given.update(explicit)
+    if name.lower() == EMBEDDED and not given.keys() & {"path", *_SERVER_ONLY}:
+        given["path"] = Path.home() / ".sql-memory" / "memory.db"
+    settings = Settings(name, given)
+    _require_complete(settings, variables, has_token)
+    return settings
+
+
+def _require_complete(settings: Settings, variables: Mapping[str, str], has_token: bool) -> None:
+    if settings.path:
+        if clash := next((name for name in _LOCATIONS[1:] if getattr(settings, name)), None):
+            raise ConfigError(
+                f"Both {settings.variable('path')} and {settings.variable(clash)} are set."
+                " A backend is one SQLite file or one server: remove one of them."
+            )
+        return
+    needed = ["server", "database"] + ([] if has_token else ["user", "password"])
+    missing = [] if settings.connection_string else [name for name in needed if not getattr(settings, name)]
+    if missing:
+        message = f"The backend {settings.backend!r} lacks {', '.join(map(settings.variable, missing))}."
+        message += " Set them in the environment or in .env"
+        message += (
+            f", or set {settings.variable('path')} to use an SQLite file." if missing == needed else "."
+        )
+        if others := [name for name in configured_backends(variables) if name != settings.backend.lower()]:
+            message += f" Other configured backends: {', '.join(others)}."
+        raise ConfigError(message)

@@ -1,0 +1,223 @@
+"""Checks what callers pass in, so that every backend accepts and refuses the same things."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime, timezone
+from functools import partial
+from typing import Any
+
+from .errors import InputError
+from .kinds import FIELD_LENGTHS, KINDS, MAX_TEXT_BYTES
+
+Time = datetime | date | str
+Tags = str | Iterable[str]
+Document = str | Mapping[str, Any] | list[Any]
+Priority = int | str
+
+PRIORITY_NAMES = {"critical": 1, "high": 2, "medium": 5, "low": 7, "free": 9}
+MAX_INT = 2**31 - 1
+
+
+class _DefaultInt(int):
+    pass
+
+
+class _DefaultText(str):
+    pass
+
+
+# Equal to the defaults that signatures promise, yet told apart from the same value given by a caller.
+USUAL_IMPORTANCE: int = _DefaultInt(3)
+NO_TEXT: str = _DefaultText("")
+
+
+def text(field: str, value: object) -> str:
+    """Text that fits the field's column and will come back exactly."""
+    if not isinstance(value, str):
+        raise InputError(f"{field} must be text, not {type(value).__name__}.")
+    size = len(value)
+    if size <= MAX_TEXT_BYTES and not value.isascii():
+        try:
+            size = len(value.encode("utf-16-le")) // 2 if field in FIELD_LENGTHS else len(value.encode())
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{field} has a lone surrogate at position {error.start}, which is not valid Unicode."
+            ) from None
+    if field in FIELD_LENGTHS and size > FIELD_LENGTHS[field]:
+        raise InputError(
+            f"{field} is too long: {size} characters, and the limit is {FIELD_LENGTHS[field]}"
+            " (an emoji counts as two)."
+        )
+    if size > MAX_TEXT_BYTES:
+        raise InputError(f"{field} is too long: the limit is 16 MiB of UTF-8.")
+    if "\0" in value:
+        raise InputError(
+            f"{field} has a NUL character at position {value.index(chr(0))}, which SQL cannot keep."
+        )
+    return value
+
+
+def storable(value: str) -> str:
+    """Text that nobody can be asked to mend, with what cannot be stored replaced or cut."""
+    cleaned = re.sub("[\0\ud800-\udfff]", "\ufffd", value[:MAX_TEXT_BYTES])
+    return cleaned.encode()[:MAX_TEXT_BYTES].decode(errors="ignore")
+
+
+def label(field: str, value: object) -> str:
+    """Text that says something."""
+    checked = text(field, value)
+    if not checked.strip():
+        raise InputError(f"{field} must not be empty.")
+    return checked
+
+
+def exact_name(field: str, value: object) -> str:
+    """A name that is matched exactly. SQL Server would take 'a ' for 'a'."""
+    checked = label(field, value)
+    if checked.endswith(" "):
+        raise InputError(f"{field} must not end with a space: {checked!r}.")
+    return checked
+
+
+def integer(field: str, value: object, low: int = 0, high: int = MAX_INT) -> int:
+    whole = not isinstance(value, bool) and hasattr(value, "__index__")
+    number: int = value.__index__() if whole else low - 1  # type: ignore[attr-defined]
+    if not low <= number <= high:
+        raise InputError(f"{field} must be a whole number from {low} to {high}, not {value!r}.")
+    return int(number)
+
+
+def seconds(field: str, value: object, low: float = 0, high: float = MAX_INT) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or math.isnan(value):
+        raise InputError(f"{field} must be a number of seconds, not {value!r}.")
+    if not low <= value <= high:
+        raise InputError(f"{field} must be from {low} to {high} seconds, not {value!r}.")
+    return value
+
+
+def priority(field: str, value: object) -> int:
+    if not isinstance(value, str):
+        return integer(field, value, 1, 10)
+    if (number := PRIORITY_NAMES.get(value.strip().lower())) is None:
+        raise InputError(f"{field} must be 1 to 10 or one of {', '.join(PRIORITY_NAMES)}, not {value!r}.")
+    return number
+
+
+def tags(field: str, value: object) -> str:
+    if isinstance(value, str):
+        return text(field, value)
+    if not isinstance(value, Iterable) or isinstance(value, bytes | Mapping):
+        raise InputError(f"{field} must be text such as 'a,b' or a list, not {type(value).__name__}.")
+    listed = [text(field, tag) for tag in value]
+    for tag in listed:
+        if "," in tag:
+            raise InputError(f"The tag {tag!r} has a comma, which is what separates tags.")
+    return text(field, ",".join(sorted(listed) if isinstance(value, set | frozenset) else listed))
+
+
+def document(field: str, value: object) -> str:
+    """Text as it is, or a dict or list as JSON."""
+    if value is None:
+        return ""
+    if not isinstance(value, Mapping | list | tuple):
+        return text(field, value)
+    try:
+        encoded = json.dumps(
+            dict(value) if isinstance(value, Mapping) else value, ensure_ascii=False, allow_nan=False
+        )
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"{field} cannot be stored as JSON: {error}.") from None
+    return text(field, encoded)
+
+
+def parse_time(value: str) -> datetime:
+    try:
+        return datetime.fromisoformat(value)
+    except ValueError:
+        # Python 3.10 reads neither Z, nor an offset without a colon, nor a fraction of any length.
+        value = re.sub(r"[zZ]$", "+00:00", value.strip())
+        value = re.sub(r"(:\d\d(?:\.\d+)?[+-]\d\d)(\d\d)$", r"\1:\2", value)
+        return datetime.fromisoformat(re.sub(r"\.(\d+)", lambda m: "." + m[1][:6].ljust(6, "0"), value))
+
+
+def as_utc(value: datetime) -> datetime:
+    return value.replace(tzinfo=timezone.utc) if value.utcoffset() is None else value.astimezone(timezone.utc)
+
+
+def time(field: str, value: object) -> datetime | None:
+    if value is None:
+        return None
+    try:
+        if isinstance(value, str):
+            return as_utc(parse_time(value))
+        if isinstance(value, datetime):
+            return as_utc(value)
+        if isinstance(value, date):
+            return datetime(value.year, value.month, value.day, tzinfo=timezone.utc)
+    except (ValueError, OverflowError):
+        pass
+    raise InputError(
+        f"{field} must be a datetime or ISO text such as '2030-01-31T09:00Z', not {value!r:.80}."
+    )
+
+
+def choice(field: str, value: object, options: Iterable[str]) -> str:
+    if isinstance(value, str) and value.strip().lower() in options:
+        return value.strip().lower()
+    raise InputError(f"{field} must be one of {', '.join(options)}, not {value!r:.80}.")
+
+
+def kind_names(value: str | Iterable[str]) -> list[str]:
+    """Kinds given as 'a,b' or a list, by name or by collection."""
+    if not isinstance(value, Iterable):
+        raise InputError(f"kinds must be text such as 'memory,event' or a list, not {value!r}.")
+    singular = {kind.collection: kind.name for kind in KINDS.values()}
+    names = value.split(",") if isinstance(value, str) else value
+    return [choice("kinds", singular.get(str(name).strip().lower(), name), KINDS) for name in names]
+
+
+def records(
+    what: str, value: object, required: Iterable[str], optional: Iterable[str]
+) -> list[Mapping[str, Any]]:
+    """A list of dicts, each with the required keys and no unknown ones."""
+    if not isinstance(value, Iterable) or isinstance(value, str | bytes | Mapping):
+        raise InputError(f"{what} must be a list of dicts, not {type(value).__name__}.")
+    listed = list(value)
+    needed = set(required)
+    known = needed.union(optional)
+    for index, record in enumerate(listed):
+        if not isinstance(record, Mapping):
+            raise InputError(f"{what}[{index}] must be a dict, not {type(record).__name__}.")
+        if missing := needed - record.keys():
+            raise InputError(f"{what}[{index}] lacks {', '.join(sorted(missing))}.")
+        if unknown := record.keys() - known:
+            raise InputError(
+                f"{what}[{index}] has the unknown field {', '.join(sorted(map(repr, unknown)))}."
+                f" The fields are {', '.join(sorted(known))}."
+            )
+    return listed
+
+
+_CHECKS: dict[str, Callable[[str, object], Any]] = {
+    **dict.fromkeys(("key", "domain", "title", "event_type", "role", "wing"), label),
+    **dict.fromkeys(("namespace", "session", "task_type", "dedupe_key"), exact_name),
+    **dict.fromkeys(("payload", "result", "metadata"), document),
+    **dict.fromkeys(("at", "expires_at", "due_at", "run_at"), time),
+    "importance": partial(integer, low=1, high=10),
+    "max_retries": integer,
+    "priority": priority,
+    "tags": tags,
+}
+
+
+def fields(**given: object) -> dict[str, Any]:
+    """Each value, checked by the rule for the field of its name."""
+    return {field: _CHECKS.get(field, text)(field, value) for field, value in given.items()}
+
+
+def unless_default(**given: object) -> dict[str, Any]:
+    """Like `fields`, with None for each value that the caller left out."""
+    left_out = _DefaultInt | _DefaultText | None
+    return dict.fromkeys(given) | fields(**{k: v for k, v in given.items() if not isinstance(v, left_out)})

@@ -42,9 +42,7 @@ def _locomo(record):
     conversation, sessions, session_of = record["conversation"], [], {}
     numbers = sorted(int(key[8:]) for key in conversation if re.fullmatch(r"session_\d+", key))
     for number in numbers:
-        start = datetime.strptime(
-            conversation[f"session_{number}_date_time"] + " Z", "%I:%M %p on %d %B, %Y %z"
-        )
+        start = datetime.strptime(conversation[f"session_{number}_date_time"] + " Z", "%I:%M %p on %d %B, %Y %z")
         messages = []
         for place, turn in enumerate(conversation[f"session_{number}"]):
             caption = f" [photo: {turn['blip_caption']}]" if turn.get("blip_caption") else ""
@@ -80,9 +78,7 @@ def _longmemeval(record):
         return hashlib.sha256(session_id.encode()).hexdigest()[:10]
 
     sessions, evidence = [], []
-    haystack = zip(
-        record["haystack_session_ids"], record["haystack_dates"], record["haystack_sessions"], strict=True
-    )
+    haystack = zip(record["haystack_session_ids"], record["haystack_dates"], record["haystack_sessions"], strict=True)
     for session_id, date, turns in haystack:
         messages = []
         for place, turn in enumerate(turns):

@@ -25,6 +25,7 @@ class Proxy:
         """While true, nothing is passed on at all."""
         self._server = (host, port)
         self._late_by = late_by
+        self._last_late_request = 0.0
         self._planned = deque()
         self._sockets = []
         self._listener = socket.create_server(("127.0.0.1", 0))
@@ -33,6 +34,9 @@ class Proxy:
 
     def spoil_next(self, fault):
         self._planned.append(fault)
+
+    def wait_for_late_requests(self):
+        time.sleep(max(self._last_late_request - time.monotonic(), 0))
 
     def __enter__(self):
         return self
@@ -70,6 +74,7 @@ class Proxy:
 
     def _spoil(self, fault, request, client, server):
         if fault == "stall request":
+            self._last_late_request = time.monotonic() + self._late_by + 1
             time.sleep(self._late_by)
         if fault != "cut before":
             server.sendall(request[: len(request) // 2] if fault == "cut midway" else request)

@@ -31,7 +31,7 @@ ABLATIONS = {
     "time": ("time", "dates_itself"),
     "when-questions": ("tells_when",),
     "role": ("assistant",),
-    "wording": ("about_self", "only_asks", "brief"),
+    "wording": ("about_self", "much_about_self", "only_asks", "brief"),
     "session opening": ("opens_session",),
 }
 
@@ -84,16 +84,10 @@ def searcher(memory, turns):
 
 
 def peer_searcher(connection, case):
-    connection.execute(
-        "CREATE VIRTUAL TABLE turns USING fts5 (body, id UNINDEXED, session UNINDEXED, tokenize=porter)"
-    )
+    connection.execute("CREATE VIRTUAL TABLE turns USING fts5 (body, id UNINDEXED, session UNINDEXED, tokenize=porter)")
     connection.executemany(
         "INSERT INTO turns VALUES (?, ?, ?)",
-        [
-            (f"{m.get('name', '')} {m['content']}", m["id"], s["id"])
-            for s in case["sessions"]
-            for m in s["messages"]
-        ],
+        [(f"{m.get('name', '')} {m['content']}", m["id"], s["id"]) for s in case["sessions"] for m in s["messages"]],
     )
 
     def search(question):
@@ -115,9 +109,7 @@ def run_case(case, path, args, results):
 
     with contextlib.closing(sqlite3.connect(":memory:")) as connection:
         measure(PEER, peer_searcher(connection, case))
-    place = (
-        {"backend": args.backend, "namespace": f"recall-{uuid.uuid4()}"} if args.backend else {"path": path}
-    )
+    place = {"backend": args.backend, "namespace": f"recall-{uuid.uuid4()}"} if args.backend else {"path": path}
     for mode, embedder in (("words only", None), ("with the model", "auto"))[: 1 if args.words_only else 2]:
         with SQLMemory(**place, embedder=embedder) as memory:
             search = searcher(memory, store(memory, case))
@@ -139,9 +131,7 @@ def report(title, results, by_kind):
         for name, group in groups.items():
             scores = [[row[metric] for row in group if row[metric] is not None] for metric in metrics]
             means = " | ".join(f"{100 * statistics.mean(each):.1f}" if each else "-" for each in scores)
-            print(
-                f"| {name} | {len(group)} | {means} | {statistics.median(row['ms'] for row in group):.1f} |"
-            )
+            print(f"| {name} | {len(group)} | {means} | {statistics.median(row['ms'] for row in group):.1f} |")
 
 
 def main(argv=None):
@@ -151,9 +141,7 @@ def main(argv=None):
     parser.add_argument("--backend", help="use new namespaces of this backend, and leave them there")
     parser.add_argument("--ablate", action="store_true", help="also search without each signal in turn")
     parser.add_argument("--by-kind", action="store_true", help="also report each kind of question")
-    parser.add_argument(
-        "--keep", type=Path, help="keep the SQLite files here, so that the next run need not embed"
-    )
+    parser.add_argument("--keep", type=Path, help="keep the SQLite files here, so that the next run need not embed")
     args = parser.parse_args(argv)
     with tempfile.TemporaryDirectory() as scratch:
         for file in (file for path in args.data for file in data_files(path)):

@@ -68,9 +68,7 @@ def kill_workers(place, tasks=10_000, workers=8, kills=200, lease=5.0, seed=1):
             return process, at_work
 
         def unfinished():
-            return sum(
-                row["count"] for row in memory.task_counts() if row["status"] in ("pending", "processing")
-            )
+            return sum(row["count"] for row in memory.task_counts() if row["status"] in ("pending", "processing"))
 
         fleet, killed, problems = [start() for _ in range(workers)], 0, []
         try:
@@ -84,17 +82,13 @@ def kill_workers(place, tasks=10_000, workers=8, kills=200, lease=5.0, seed=1):
                     fleet[slot][0].join()
                     fleet[slot] = start()
                     killed += 1
-                problems += [
-                    f"A worker ended by itself with {p.exitcode}." for p, _ in fleet if p.exitcode is not None
-                ]
+                problems += [f"A worker ended by itself with {p.exitcode}." for p, _ in fleet if p.exitcode is not None]
                 time.sleep(0.02 if "path" in place else 0.3)
         finally:
             for process, _ in fleet:
                 process.kill()
                 process.join()
-        notes = [
-            json.loads(line) for file in Path(folder).iterdir() for line in file.read_text().splitlines()
-        ]
+        notes = [json.loads(line) for file in Path(folder).iterdir() for line in file.read_text().splitlines()]
         stored = {task["id"]: task for task in memory.list_tasks(limit=EVERYTHING)}
         problems += _audit(memory, queued, stored, notes) + memory.check()
         problems += [f"Only {killed} kills were made."] * (killed < kills)
@@ -109,9 +103,7 @@ def kill_workers(place, tasks=10_000, workers=8, kills=200, lease=5.0, seed=1):
 
 def _audit(memory, queued, stored, notes):
     problems = [f"Task {each} is lost or doubled." for each in queued ^ stored.keys()]
-    problems += [
-        f"Task {each['id']} is {each['status']}." for each in stored.values() if each["status"] != "completed"
-    ]
+    problems += [f"Task {each['id']} is {each['status']}." for each in stored.values() if each["status"] != "completed"]
     leases = defaultdict(list)
     for step, task_id, *rest in notes:
         if step == "claimed":
@@ -165,9 +157,7 @@ def write_together(place, how="processes", writers=16, rows=100, embedder=None):
             each.start()
         for each in running:
             each.join()
-        failures += [
-            f"A writer ended with {each.exitcode}." for each in running if getattr(each, "exitcode", 0)
-        ]
+        failures += [f"A writer ended with {each.exitcode}." for each in running if getattr(each, "exitcode", 0)]
         memory.flush()
         notes = len(memory.get_recent("notes", EVERYTHING))
         shared = len(memory.get_recent("shared", EVERYTHING)), len(memory.history("shared", "one key")) + 1
@@ -216,9 +206,7 @@ def _audit_rounds(memory, rounds):
             [f"{n}{p}" for n in range(rounds) for p in "ab"],
         ),
         "tasks": (
-            Counter(
-                (t["status"], t["retries"], t["lost_leases"]) for t in memory.list_tasks(limit=EVERYTHING)
-            ),
+            Counter((t["status"], t["retries"], t["lost_leases"]) for t in memory.list_tasks(limit=EVERYTHING)),
             {("completed", 1, 0): rounds},
         ),
     }
@@ -235,15 +223,13 @@ def bad_links(place, faults=tuple(FAULTS), timeout=16.0):
             for number, fault in enumerate(faults, 1):
                 took, wrong = _round_of_calls(memory, number, lambda fault=fault: proxy.spoil_next(fault))
                 longest, problems = max(longest, took), problems + wrong
-            time.sleep(timeout / 2 if "stall request" in faults else 0)
+            proxy.wait_for_late_requests()
             proxy.silent, start = True, time.monotonic()
             try:
                 problems.append(f"A dead link answered {memory.recall('links', 'one key')!r}.")
             except BackendUnavailable:
                 gave_up = time.monotonic() - start
-                problems += [f"A call took {gave_up:.1f} s."] * (
-                    max(longest, gave_up) > timeout + SLACK_SECONDS
-                )
+                problems += [f"A call took {gave_up:.1f} s."] * (max(longest, gave_up) > timeout + SLACK_SECONDS)
         problems += _audit_rounds(direct, len(faults) + 1) + direct.check()
     figures = {"faults": sum(proxy.done.values()), "timeout": timeout, "longest call": round(longest, 1)}
     return figures | {"gave up on a dead link after": round(gave_up, 1), "problems": problems}
@@ -268,14 +254,51 @@ def restart_server(place, command, restarts=3):
     }
 
 
+def _migrate(place, started):
+    with SQLMemory(**place, embedder=None) as memory:
+        started.set()
+        memory.ensure_schema()
+
+
+def kill_migrations(new_database, kills=60):
+    """Kills a migration at evenly spread moments. `new_database` is a context manager whose value has a `place`."""
+    problems, steps_left, duration = [], Counter(), None
+    # The first run is left to finish, to learn how long one takes.
+    for kill in range(kills + 1):
+        with new_database() as database:
+            started = SPAWN.Event()
+            process = SPAWN.Process(target=_migrate, args=(database.place, started))
+            process.start()
+            started.wait()
+            start = time.monotonic()
+            process.join(duration and duration * kill / (kills + 1))
+            process.kill()
+            process.join()
+            duration = duration or time.monotonic() - start
+            with SQLMemory(**database.place, embedder=None) as memory:
+                steps_left[len(memory.ensure_schema())] += bool(kill)
+                memory.remember("facts", "k", "a walrus")
+                problems += memory.check() + ["Search finds nothing."] * (not memory.search("walrus"))
+    return {"kills": kills, "runs by migrations left": dict(sorted(steps_left.items())), "problems": problems}
+
+
+def _kill_migrations_on(backend, folder):
+    """A server's login must be allowed to create databases."""
+    from tests.support.servers import Files, Server, settings_of
+
+    if not backend:
+        return kill_migrations(Files(Path(folder)).new_database)
+    with Server(settings_of(backend)) as server:
+        return kill_migrations(server.new_database, kills=12)
+
+
 def main():
     scenarios = {
-        "kills": lambda place: kill_workers(
-            place, args.tasks, kills=args.kills, lease=args.lease, seed=args.seed
-        ),
+        "kills": lambda place: kill_workers(place, args.tasks, kills=args.kills, lease=args.lease, seed=args.seed),
         "processes": write_together,
         "threads": lambda place: write_together(place, "threads"),
         "forks": lambda place: write_together(place, "forks", embedder="auto"),
+        "migrations": lambda place: _kill_migrations_on(args.backend, folder),
         "links": bad_links,
         "restart": lambda place: restart_server(place, args.restart_command),
     }

@@ -40,9 +40,7 @@ _hooks: "weakref.WeakKeyDictionary[Any, tuple[_Hook, _Hook]]" = weakref.WeakKeyD
 _owners: list[tuple[Any, tuple[_Hook, _Hook]]] = []
 
 
-def on_fork(
-    owner: T, before: Callable[[T], None] | None = None, in_child: Callable[[T], None] | None = None
-) -> None:
+def on_fork(owner: T, before: Callable[[T], None] | None = None, in_child: Callable[[T], None] | None = None) -> None:
     """For as long as `owner` lives, calls the hooks with it at each fork."""
     with no_fork:
         _hooks[owner] = before, in_child

@@ -148,9 +148,7 @@ TASK = Kind(
     "TaskQueue",
     {"namespace": "", "agent": "", "task_type": "", "payload": "", "priority": 5, "status": "pending"}
     | {"model_hint": "", "result": "", "error": "", "retries": 0, "max_retries": 0, "lost_leases": 0}
-    | _optional(
-        "dedupe_key", "run_at", "lease_until", "created_at", "updated_at", "claimed_at", "completed_at"
-    ),
+    | _optional("dedupe_key", "run_at", "lease_until", "created_at", "updated_at", "claimed_at", "completed_at"),
     editable=("agent", "task_type", "payload", "priority", "model_hint", "run_at", "max_retries"),
     has_workflow=True,
 )

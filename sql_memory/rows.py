@@ -26,8 +26,7 @@ class Rows(list[RowT]):
         columns = list(dict.fromkeys(column for row in rows for column in row))
         head = "".join(f"<th>{cell(column)}</th>" for column in columns)
         body = "".join(
-            "<tr>" + "".join(f"<td>{cell(row.get(column))}</td>" for column in columns) + "</tr>"
-            for row in rows
+            "<tr>" + "".join(f"<td>{cell(row.get(column))}</td>" for column in columns) + "</tr>" for row in rows
         )
         count = f"{len(rows)} of {len(self)}" if len(rows) < len(self) else len(self)
         return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><p>{count} rows</p>"

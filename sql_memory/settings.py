@@ -78,8 +78,7 @@ class Settings:
         if not parts or not 0 < int(parts["port"] or 1) < 65536:
             # Not quoted: people paste whole connection strings here.
             raise ConfigError(
-                f"{self.variable('server')} must look like host, host,1433, host:1433, tcp:host,1433"
-                " or host\\instance."
+                f"{self.variable('server')} must look like host, host,1433, host:1433, tcp:host,1433 or host\\instance."
             )
         host = parts["bracketed"] or parts["ipv6"] or parts["host"]
         self.server = "localhost" if host.lower() in (".", "(local)") else host
@@ -133,9 +132,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("server", "database", "user", "driver", "connection_string", "default_wing"), _word),
     **dict.fromkeys(("password", "namespace"), _text),
     **dict.fromkeys(("encrypt", "trust_server_certificate", "auto_save"), _flag),
-    **dict.fromkeys(
-        ("pool_size", "max_results", "max_lost_leases"), partial(_number, kind=int, low=1, high=10_000)
-    ),
+    **dict.fromkeys(("pool_size", "max_results", "max_lost_leases"), partial(_number, kind=int, low=1, high=10_000)),
     **dict.fromkeys(("path", "model_path"), _path),
     **dict.fromkeys(("min_similarity", "decay"), partial(_number, kind=float, low=0, high=1)),
     "half_life_days": partial(_number, kind=float, low=0.001, high=1_000_000),
@@ -207,9 +204,7 @@ def _require_complete(settings: Settings, variables: Mapping[str, str], has_toke
     if missing:
         message = f"The backend {settings.backend!r} lacks {', '.join(map(settings.variable, missing))}."
         message += " Set them in the environment or in .env"
-        message += (
-            f", or set {settings.variable('path')} to use an SQLite file." if missing == needed else "."
-        )
+        message += f", or set {settings.variable('path')} to use an SQLite file." if missing == needed else "."
         if others := [name for name in configured_backends(variables) if name != settings.backend.lower()]:
             message += f" Other configured backends: {', '.join(others)}."
         raise ConfigError(message)

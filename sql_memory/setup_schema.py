@@ -18,9 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("backend", nargs="?", help="the name in SQL_<backend>_server or SQL_<backend>_path")
     parser.add_argument("--print", action="store_true", help="show the SQL, and connect to nothing")
-    parser.add_argument(
-        "--dialect", choices=_DIALECTS, help="with --print: show this SQL, whatever is configured"
-    )
+    parser.add_argument("--dialect", choices=_DIALECTS, help="with --print: show this SQL, whatever is configured")
     args = parser.parse_args(argv)
     if args.dialect and not args.print:
         parser.error("--dialect goes with --print")
@@ -50,18 +48,14 @@ def _obvious_backend() -> str:
 def _dialect(backend: str) -> str:
     """A DBA who only wants to read the SQL need not have a login yet."""
     given = {
-        name
-        for name in ("path", "server", "connection_string")
-        if f"sql_{backend.lower()}_{name}" in read_variables()
+        name for name in ("path", "server", "connection_string") if f"sql_{backend.lower()}_{name}" in read_variables()
     }
     return "sqlite" if "path" in given or (not given and backend.lower() == EMBEDDED) else "sqlserver"
 
 
 def _script(dialect: str) -> str:
     separator = "GO\n" if dialect == "sqlserver" else ""
-    return "\n".join(
-        f"-- {migration.name}\n{migration.script}{separator}" for migration in migrations(dialect)
-    )
+    return "\n".join(f"-- {migration.name}\n{migration.script}{separator}" for migration in migrations(dialect))
 
 
 def _install(backend: str) -> None:

@@ -47,15 +47,12 @@ def text(field: str, value: object) -> str:
             ) from None
     if field in FIELD_LENGTHS and size > FIELD_LENGTHS[field]:
         raise InputError(
-            f"{field} is too long: {size} characters, and the limit is {FIELD_LENGTHS[field]}"
-            " (an emoji counts as two)."
+            f"{field} is too long: {size} characters, and the limit is {FIELD_LENGTHS[field]} (an emoji counts as two)."
         )
     if size > MAX_TEXT_BYTES:
         raise InputError(f"{field} is too long: the limit is 16 MiB of UTF-8.")
     if "\0" in value:
-        raise InputError(
-            f"{field} has a NUL character at position {value.index(chr(0))}, which SQL cannot keep."
-        )
+        raise InputError(f"{field} has a NUL character at position {value.index(chr(0))}, which SQL cannot keep.")
     return value
 
 
@@ -124,9 +121,7 @@ def document(field: str, value: object) -> str:
     if not isinstance(value, Mapping | list | tuple):
         return text(field, value)
     try:
-        encoded = json.dumps(
-            dict(value) if isinstance(value, Mapping) else value, ensure_ascii=False, allow_nan=False
-        )
+        encoded = json.dumps(dict(value) if isinstance(value, Mapping) else value, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{field} cannot be stored as JSON: {error}.") from None
     return text(field, encoded)
@@ -158,9 +153,7 @@ def time(field: str, value: object) -> datetime | None:
             return datetime(value.year, value.month, value.day, tzinfo=timezone.utc)
     except (ValueError, OverflowError):
         pass
-    raise InputError(
-        f"{field} must be a datetime or ISO text such as '2030-01-31T09:00Z', not {value!r:.80}."
-    )
+    raise InputError(f"{field} must be a datetime or ISO text such as '2030-01-31T09:00Z', not {value!r:.80}.")
 
 
 def choice(field: str, value: object, options: Iterable[str]) -> str:
@@ -178,9 +171,7 @@ def kind_names(value: str | Iterable[str]) -> list[str]:
     return [choice("kinds", singular.get(str(name).strip().lower(), name), KINDS) for name in names]
 
 
-def records(
-    what: str, value: object, required: Iterable[str], optional: Iterable[str]
-) -> list[Mapping[str, Any]]:
+def records(what: str, value: object, required: Iterable[str], optional: Iterable[str]) -> list[Mapping[str, Any]]:
     """A list of dicts, each with the required keys and no unknown ones."""
     if not isinstance(value, Iterable) or isinstance(value, str | bytes | Mapping):
         raise InputError(f"{what} must be a list of dicts, not {type(value).__name__}.")

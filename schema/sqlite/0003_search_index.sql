@@ -4,6 +4,7 @@ INSERT INTO SchemaVersions (version) VALUES (3);
 
 CREATE INDEX TaskQueue_by_agent ON TaskQueue (status, agent, priority, created_at, ordering);
 CREATE INDEX TaskQueue_by_namespace ON TaskQueue (namespace, status, priority, created_at, ordering);
+CREATE INDEX TaskQueue_by_both ON TaskQueue (namespace, agent, status, priority, created_at, ordering);
 CREATE INDEX TaskQueue_by_finish ON TaskQueue (namespace, completed_at) WHERE completed_at IS NOT NULL;
 CREATE INDEX TaskQueue_by_dedupe_key ON TaskQueue (namespace, dedupe_key) WHERE dedupe_key IS NOT NULL;
 CREATE INDEX Todos_by_status ON Todos (namespace, status, priority);

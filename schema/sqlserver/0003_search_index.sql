@@ -13,6 +13,8 @@ BEGIN
         INCLUDE ([namespace], [task_type], [run_at], [lease_until], [claim]);
     CREATE INDEX TaskQueue_by_namespace ON memory.TaskQueue ([namespace], [status], [priority], [created_at], [ordering])
         INCLUDE ([agent], [task_type], [run_at], [lease_until], [claim]);
+    CREATE INDEX TaskQueue_by_both ON memory.TaskQueue ([namespace], [agent], [status], [priority], [created_at], [ordering])
+        INCLUDE ([task_type], [run_at], [lease_until], [claim]);
     CREATE INDEX TaskQueue_by_finish ON memory.TaskQueue ([namespace], [completed_at]);
     CREATE INDEX TaskQueue_by_dedupe_key ON memory.TaskQueue ([namespace], [dedupe_key]);
     CREATE INDEX Todos_by_status ON memory.Todos ([namespace], [status], [priority]);

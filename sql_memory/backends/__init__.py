@@ -14,9 +14,7 @@ def open_backend(settings: Settings, access_token: Callable[[], str] | None = No
 
         return SQLServerBackend(settings, access_token)
     if access_token is not None:
-        raise ConfigError(
-            f"access_token is for Azure SQL, but the backend {settings.backend!r} is an SQLite file."
-        )
+        raise ConfigError(f"access_token is for Azure SQL, but the backend {settings.backend!r} is an SQLite file.")
     from .sqlite import SQLiteBackend
 
     return SQLiteBackend(settings)

@@ -46,9 +46,7 @@ class Backend(ABC):
         return answers
 
     @abstractmethod
-    def _attempt(
-        self, operation: Operation, params: Params, receipt: str | None, seconds: float
-    ) -> Answers | None:
+    def _attempt(self, operation: Operation, params: Params, receipt: str | None, seconds: float) -> Answers | None:
         """One try. Changes that an earlier try committed under the same receipt are not made again."""
 
     @abstractmethod

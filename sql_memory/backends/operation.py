@@ -71,9 +71,7 @@ def assignments(values: Mapping[str, str]) -> str:
 
 def insert(table: str, values: Mapping[str, str], source: str = "") -> str:
     """INSERT of the given expressions, once for each row of `source`."""
-    return (
-        f"INSERT INTO memory.{table} ({names(values)}) SELECT {', '.join(values.values())} {source}".rstrip()
-    )
+    return f"INSERT INTO memory.{table} ({names(values)}) SELECT {', '.join(values.values())} {source}".rstrip()
 
 
 def copied(columns: Iterable[str], alias: str) -> dict[str, str]:

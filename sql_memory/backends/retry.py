@@ -60,8 +60,8 @@ def with_retries(attempt: Callable[[float], T], timeout: float, where: str, pati
         return tenacity.wait_random_exponential(multiplier=0.1, min=longest / 100, max=longest)(state)
 
     def report(state: "RetryCallState") -> None:
-        # One deadlock or one dead pooled connection is routine.
-        level = logging.INFO if state.attempt_number == 1 else logging.WARNING
+        # Contention, whose pauses are short, is routine, and so is one dead pooled connection.
+        level = logging.INFO if state.attempt_number == 1 or _fault(state).pause < 1 else logging.WARNING
         log.log(level, "%s: %s Trying again in %.1f s.", where, _fault(state), state.upcoming_sleep)
 
     retrying = tenacity.Retrying(

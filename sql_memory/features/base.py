@@ -47,9 +47,7 @@ class Feature:
     def _wing(self, wing: str | None) -> str:
         return values.label("wing", self._store.settings.default_wing if wing in (None, "") else wing)
 
-    def _new_item(
-        self, kind: Kind, wing: str | None, at: datetime | None, fields: Mapping[str, Any]
-    ) -> Record:
+    def _new_item(self, kind: Kind, wing: str | None, at: datetime | None, fields: Mapping[str, Any]) -> Record:
         """A whole item, of checked `fields` and the kind's defaults."""
         at = at or clock.now()
         times = {"at": at, "created_at": at, "updated_at": at}

@@ -73,7 +73,7 @@ class Items(Feature):
         whole = fetch_items(self._store.backend, self._namespace, {row["id"]: row["kind"] for row in found})
         return Rows(whole[row["id"]] for row in found if row["id"] in whole)
 
-    def update(self, id_or_uri: str, **fields: Any) -> bool:
+    def update(self, /, id_or_uri: str, **fields: Any) -> bool:
         """Changes the given fields. False if there is no such item."""
         return self._update(id_or_uri, fields)
 
@@ -106,11 +106,7 @@ class Items(Feature):
 
     def _forget(self, id_or_uri: str) -> bool:
         def hide(kind: Kind, item: Record) -> Record | None:
-            return (
-                {"status": INACTIVE, "former_status": item["status"]}
-                if kind.is_visible(item["status"])
-                else None
-            )
+            return {"status": INACTIVE, "former_status": item["status"]} if kind.is_visible(item["status"]) else None
 
         return self._change(id_or_uri, hide, task_sql.FORGET)
 
@@ -122,13 +118,8 @@ class Items(Feature):
         checked = self._editable(kind, fields)
         if kind is TASK:
             given = dict.fromkeys(TASK.editable) | checked
-            return (
-                self._run(task_sql.UPDATE, id=row["id"], changed=f" {' '.join(checked)} ", **given)
-                is not None
-            )
-        return self._change(
-            id_or_uri, lambda kind, item: _with_consequences(kind, item, checked), found=found
-        )
+            return self._run(task_sql.UPDATE, id=row["id"], changed=f" {' '.join(checked)} ", **given) is not None
+        return self._change(id_or_uri, lambda kind, item: _with_consequences(kind, item, checked), found=found)
 
     def _editable(self, kind: Kind, fields: Record) -> Record:
         if unknown := fields.keys() - set(kind.editable):
@@ -136,14 +127,10 @@ class Items(Feature):
                 f"A {kind.name} has no field {', '.join(sorted(map(repr, unknown)))} to update."
                 f" Its fields are {', '.join(kind.editable)}."
             )
-        checked = values.fields(
-            **(fields | {"wing": self._wing(fields["wing"])} if "wing" in fields else fields)
-        )
+        checked = values.fields(**(fields | {"wing": self._wing(fields["wing"])} if "wing" in fields else fields))
         if "category" in checked:
             category = checked["category"]
-            checked["category"] = without_hall_prefix(
-                values.label("category", category) if kind.keyed else category
-            )
+            checked["category"] = without_hall_prefix(values.label("category", category) if kind.keyed else category)
         if kind is TASK and "agent" in checked:
             values.exact_name("agent", checked["agent"])
         if kind is TODO and "status" in checked:
@@ -184,23 +171,15 @@ class Items(Feature):
                 return False
             now = clock.now()
             new = entry(kind, {**item, "updated_at": now, "at": item["at"] or now, **changes})
-            moved = (
-                new.row["identity_key"]
-                if row["identity_key"] not in (None, new.row["identity_key"])
-                else None
-            )
+            moved = new.row["identity_key"] if row["identity_key"] not in (None, new.row["identity_key"]) else None
             if self._write(sql.rewrite(kind.name), [new], new_identity=moved) is not None:
                 return True
             if moved and self._rows(keyed_sql.IS_TAKEN, identity_key=moved):
                 raise InputError(f"Another {kind.name} has the key {new.row['key']!r} there already.")
-        raise BackendUnavailable(
-            "The item kept changing under this call, which gave up. Nothing was written."
-        )
+        raise BackendUnavailable("The item kept changing under this call, which gave up. Nothing was written.")
 
     def _memory_key(self, category: str, key: str, wing: str | None) -> str:
-        return identity(
-            MEMORY, self._wing(wing), values.label("category", category), values.label("key", key)
-        )
+        return identity(MEMORY, self._wing(wing), values.label("category", category), values.label("key", key))
 
 
 def _status_filter(status: str | None) -> str | None:
@@ -212,9 +191,7 @@ def _with_consequences(kind: Kind, item: Record, fields: Record) -> Record:
     """The fields, and those that follow from them."""
     changes = dict(fields)
     if kind.keyed and not fields.get("at"):
-        changes["at"] = (
-            clock.now() if fields.get("content", item["content"]) != item["content"] else item["at"]
-        )
+        changes["at"] = clock.now() if fields.get("content", item["content"]) != item["content"] else item["at"]
     if kind is TODO and fields.get("status", item["status"]) != item["status"]:
         changes["closed_at"] = clock.now() if fields["status"] == "done" else None
         if not kind.is_visible(item["status"]):

@@ -31,6 +31,4 @@ class KnowledgeBase(Keyed):
     def get_recent_knowledge(self, limit: int = 10, *, domain: str | None = None) -> Rows[Knowledge]:
         """Newest first."""
         key = None if domain is None else category_key(values.label("domain", domain))
-        return self._list(
-            KNOWLEDGE, item_sql.recent(KNOWLEDGE.name, key is not None), limit, category_key=key
-        )
+        return self._list(KNOWLEDGE, item_sql.recent(KNOWLEDGE.name, key is not None), limit, category_key=key)

@@ -1,7 +1,7 @@
 """Memories: values under a category and a key, with their history."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from .. import values
 from ..backends.statements import items as item_sql
@@ -41,18 +41,14 @@ class Memories(Keyed):
     def remember_many(self, memories: Iterable[Mapping[str, Any]]) -> list[str]:
         """Stores dicts of `remember`'s arguments and returns their ids. One bad dict means that none is stored."""
         checked = []
-        for index, given in enumerate(
-            values.records("memories", memories, ("category", "key", "content"), _OPTIONAL)
-        ):
+        for index, given in enumerate(values.records("memories", memories, ("category", "key", "content"), _OPTIONAL)):
             try:
                 checked.append(self._memory(**given))
             except InputError as error:
                 raise InputError(f"memories[{index}]: {error}") from None
         return self._upsert(MEMORY, checked)
 
-    def recall(
-        self, category: str, key: str, *, wing: str | None = None, as_of: Time | None = None
-    ) -> str | None:
+    def recall(self, category: str, key: str, *, wing: str | None = None, as_of: Time | None = None) -> str | None:
         """The value, or the one that held at `as_of`. None if there is none, or it is forgotten or expired."""
         identity_key = self._memory_key(category, key, wing)
         moment = values.time("as_of", as_of)
@@ -79,10 +75,8 @@ class Memories(Keyed):
 
     def history(self, category: str, key: str, *, wing: str | None = None) -> Rows[Version]:
         """The key's earlier values, in the order they were written. The current one is not among them."""
-        rows: list[Any] = self._rows(sql.HISTORY, identity_key=self._memory_key(category, key, wing))
-        return Rows(
-            {"id": row["id"], "kind": MEMORY.name, "uri": MEMORY.uri(row["id"]), **row} for row in rows
-        )
+        rows = self._rows(sql.HISTORY, identity_key=self._memory_key(category, key, wing))
+        return Rows(cast(Version, row | {"kind": MEMORY.name, "uri": MEMORY.uri(row["id"])}) for row in rows)
 
     def _memory(
         self,

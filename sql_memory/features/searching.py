@@ -58,14 +58,10 @@ class Searching(Feature):
         asked = question.read_question(query, moment)
         if not limit or not (asked.weights or asked.period):
             return Rows()
-        found = candidates.gather(
-            backend, self._meaning, self._namespace, asked, chosen, min(limit, 1_000_000)
-        )
+        found = candidates.gather(backend, self._meaning, self._namespace, asked, chosen, min(limit, 1_000_000))
         ranked = ranking.rank(found, asked, self._store.settings, moment)[: max(limit, hits.RIVALS_AMONG)]
         kind_by_id = {each.candidate.row["id"]: each.candidate.row["kind"] for each in ranked}
-        return Rows(
-            hits.make_hits(ranked, fetch_items(backend, self._namespace, kind_by_id), asked, explain)[:limit]
-        )
+        return Rows(hits.make_hits(ranked, fetch_items(backend, self._namespace, kind_by_id), asked, explain)[:limit])
 
     def search_memories(self, query: str, limit: int = 10) -> Rows[AnyItem]:
         """`search`, among memories only."""

@@ -65,16 +65,12 @@ class Sessions(Feature):
         checked = []
         for index, given in enumerate(values.records("messages", messages, ("role", "content"), _OPTIONAL)):
             try:
-                fields = values.fields(
-                    **{k: v for k, v in given.items() if v is not None or k not in _OPTIONAL}
-                )
+                fields = values.fields(**{k: v for k, v in given.items() if v is not None or k not in _OPTIONAL})
             except InputError as error:
                 raise InputError(f"messages[{index}]: {error}") from None
             checked.append(self._new_item(MESSAGE, wing, fields.get("at"), shared | fields))
         for batch in batches(checked):
-            entries = [
-                entry(MESSAGE, message | {"position": place}) for place, message in enumerate(batch, 1)
-            ]
+            entries = [entry(MESSAGE, message | {"position": place}) for place, message in enumerate(batch, 1)]
             self._write(sql.ADD_MESSAGES, entries, count=len(batch), **_new_session(session))
         return [message["id"] for message in checked]
 

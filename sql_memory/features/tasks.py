@@ -71,9 +71,7 @@ class Tasks(Feature):
         params = {"agent": _agent(agent), "limit": values.integer("limit", limit)}
         due, lapsed = self._answers(sql.claimable(agent is not None), **params) if limit else ([], [])
         if lapsed:
-            due = sorted(due + lapsed, key=lambda t: (t["priority"] or 0, t["created_at"] or clock.EPOCH))[
-                :limit
-            ]
+            due = sorted(due + lapsed, key=lambda t: (t["priority"] or 0, t["created_at"] or clock.EPOCH))[:limit]
         return Rows(cast(Task, TASK.item(row)) for row in due)
 
     def get_completed_tasks(self, agent: str | None = None, limit: int = 10) -> Rows[Task]:
@@ -118,9 +116,7 @@ class Tasks(Feature):
 
     def fail_task(self, task_id: str, error: str | BaseException = "", *, claim: str | None = None) -> bool:
         """Marks the task failed, or queues it again after a pause if it has retries left. False as above."""
-        text = (
-            values.storable(f"{type(error).__name__}: {error}") if isinstance(error, BaseException) else error
-        )
+        text = values.storable(f"{type(error).__name__}: {error}") if isinstance(error, BaseException) else error
         delay = round(self._store.settings.retry_delay * 1000)
         return self._as_holder(sql.FAIL, task_id, claim, error=values.text("error", text), retry_delay=delay)
 
@@ -141,9 +137,7 @@ class Tasks(Feature):
 
     def wait_task(self, task_id: str, timeout: float | None, *, stop: Stop | None = None) -> Task | None:
         """The task once it is finished. None if there is no such task, or `timeout` or `stop` comes first."""
-        deadline = time.monotonic() + (
-            float("inf") if timeout is None else values.seconds("timeout", timeout)
-        )
+        deadline = time.monotonic() + (float("inf") if timeout is None else values.seconds("timeout", timeout))
         pause = 0.01
         while rows := self._rows(sql.GET, id=id_of(TASK, task_id)):
             task = TASK.item(rows[0])
@@ -195,9 +189,7 @@ def lease_milliseconds(lease: float) -> int:
 def listed_types(task_types: str | Iterable[str] | None) -> list[str] | None:
     if task_types is None:
         return None
-    listed = (
-        task_types if isinstance(task_types, Iterable) and not isinstance(task_types, str) else [task_types]
-    )
+    listed = task_types if isinstance(task_types, Iterable) and not isinstance(task_types, str) else [task_types]
     return [values.exact_name("task_type", task_type) for task_type in listed]
 
 

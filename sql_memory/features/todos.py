@@ -24,9 +24,7 @@ class Todos(Items):
     ) -> str:
         """Adds an open todo and returns its id."""
         fields = values.fields(title=title, description=description, priority=priority, tags=tags, room=room)
-        return self._append(
-            TODO, sql.ADD, self._new_item(TODO, wing, None, fields | values.fields(due_at=due_at))
-        )
+        return self._append(TODO, sql.ADD, self._new_item(TODO, wing, None, fields | values.fields(due_at=due_at)))
 
     def list_todos(self, status: str | None = "open", limit: int = 100) -> Rows[Todo]:
         """Most urgent first, then oldest first. None or 'all' lists every todo that is not forgotten."""
@@ -43,7 +41,7 @@ class Todos(Items):
 
         return self._change(_uri(todo_id), close)
 
-    def update_todo(self, todo_id: str, **kwargs: Any) -> bool:
+    def update_todo(self, /, todo_id: str, **kwargs: Any) -> bool:
         """Changes the given fields. An unknown field is an InputError."""
         return self._update(_uri(todo_id), self._editable(TODO, kwargs))
 

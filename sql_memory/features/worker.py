@@ -50,7 +50,7 @@ class Worker(Tasks):
             raise InputError(f"handler must be a function of the task, not {type(handler).__name__}.")
         types = listed_types(task_types)
         longest_pause = values.seconds("poll_interval", poll_interval, 0.001)
-        asked_to_stop = getattr(stop, "is_set", stop) or (lambda: False)
+        asked_to_stop = stop if callable(stop) else stop.is_set if stop is not None else bool
         handled, pause = 0, _SHORTEST_PAUSE
         with _catching_signals() as signals:
 
@@ -59,9 +59,7 @@ class Worker(Tasks):
 
             while not stopping():
                 try:
-                    task = self.claim_next_task(
-                        agent, lease=lease, task_types=types, all_namespaces=all_namespaces
-                    )
+                    task = self.claim_next_task(agent, lease=lease, task_types=types, all_namespaces=all_namespaces)
                     if task:
                         handled, pause = handled + 1, _SHORTEST_PAUSE
                         self._handle(task, handler, lease)
@@ -94,9 +92,7 @@ class Worker(Tasks):
             else:
                 recorded = self.complete_task(task_id, result, claim=claim)
         if not recorded:
-            log.warning(
-                "The outcome of task %s was not recorded: it was finished, cancelled or taken over.", task_id
-            )
+            log.warning("The outcome of task %s was not recorded: it was finished, cancelled or taken over.", task_id)
 
     @contextmanager
     def _renewing(self, task_id: str, claim: str, lease: float) -> Iterator[None]:

@@ -75,9 +75,7 @@ def _unicode() -> _Unicode:
     invisible = (0xAD, 0x640, 0x200C, 0x200D, 0x2060, 0xFEFF)
     folds: dict[int, str | None] = dict.fromkeys([*(code for span in accents for code in span), *invisible])
     folds.update({ord(old): new for old, new in zip("đĐðÐøØłŁħĦı’ʼ‐‑", "dDdDoOlLhHi''--", strict=True)})
-    folds.update(
-        {ord(old): new for old, new in zip("æÆœŒþÞ", ("ae", "Ae", "oe", "Oe", "th", "Th"), strict=True)}
-    )
+    folds.update({ord(old): new for old, new in zip("æÆœŒþÞ", ("ae", "Ae", "oe", "Oe", "th", "Th"), strict=True)})
     return _Unicode(
         re.compile(rf"[{_UNSPACED}]+|[{_EMOJI}]|{_token_pattern(letter)}"),
         re.compile(f"[{_UNSPACED}]"),

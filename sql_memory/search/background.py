@@ -50,9 +50,7 @@ class Background:
         """Gives the thread a moment to finish the namespace, unless there is too much to do."""
 
         def no_use_waiting() -> bool:
-            return namespace in self._far_behind or (
-                namespace not in self._waiting and namespace != self._current
-            )
+            return namespace in self._far_behind or (namespace not in self._waiting and namespace != self._current)
 
         with self._changed:
             if not no_use_waiting():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..backends.base import Backend
 from ..backends.statements import search as sql
 from ..kinds import SEARCHED, Record
-from .meaning import Meaning
+from .meaning import Meaning, Query
 from .question import Question
 
 if TYPE_CHECKING:
@@ -15,17 +15,23 @@ if TYPE_CHECKING:
 
 _K1 = 1.2
 _B = 0.4
-_MATCHES = 300
-_SEEDS = 40
+# Matches that are read for what they tell of their sessions, and the best, whose neighbours are read too.
+_MATCHES = 200
+_SEEDS = 25
 # People tell of things in the days after them.
 _AFTERMATH = timedelta(days=7)
 
 
+Place = tuple[str | None, int]
+"""A message's session and position. Any other item has no session, and its number."""
+
+
 class Candidate:
-    __slots__ = ("bm25", "likeness", "passage", "row", "terms")
+    __slots__ = ("bm25", "likeness", "passage", "place", "row", "terms")
 
     def __init__(self, row: Record) -> None:
         self.row = row
+        self.place: Place = (row["session"], row["position"]) if row["session"] else (None, row["number"])
         self.terms: list[str] = []
         self.bm25 = 0.0
         self.passage: int | None = None
@@ -35,6 +41,8 @@ class Candidate:
 
 class Found(NamedTuple):
     candidates: list[Candidate]
+    shortlist: list[Candidate]
+    """Those that could come near the top. The rest only count as their surroundings."""
     rarity: dict[str, float]
     """Each of the question's terms, with its weight times its inverse document frequency."""
 
@@ -54,10 +62,11 @@ def gather(
         **scope,
     )
     if not totals:
-        return Found([], {})
+        return Found([], [], {})
     rarity = _rarity(question, totals[0]["passages"], {row["term"]: row["count"] for row in counts})
     usual_length = max(totals[0]["words"] / max(totals[0]["passages"], 1), 1)
     by_number = {row["number"]: _matched(row, rarity, usual_length) for row in matches}
+    shortlist = set(list(by_number)[: 2 * _SEEDS + limit])
     seeds = sorted(by_number, key=lambda number: -by_number[number].bm25)[:_SEEDS]
 
     comparison: Comparison | None = None
@@ -71,35 +80,35 @@ def gather(
     elif query:
         meaning.forget_matrix(namespace)
 
-    wanted = count = max(_SEEDS, limit)
+    count = _SEEDS + limit
     while True:
         nearest = comparison.nearest(count) if comparison else {}
-        for row in _surroundings(backend, scope, question, {*seeds, *nearest}, limit):
-            by_number.setdefault(row["number"], Candidate(row))
-        # Erased, changed or expired since their vectors were read.
-        stale = [
-            n
-            for n, like in nearest.items()
-            if n not in by_number or by_number[n].row["revision"] != like.revision
-        ]
-        for number in stale if query else ():
-            query.matrix.drop(number, nearest[number].revision)  # type: ignore[union-attr]
-        if len(nearest) < count or len(nearest) - len(stale) >= max(wanted // 2, limit):
+        for row in _surroundings(backend, scope, question, {*seeds, *list(nearest)[:_SEEDS]}, [*nearest], limit):
+            shortlist.add(row["number"])
+            if row["number"] not in by_number:
+                by_number[row["number"]] = Candidate(row)
+        if not query or _drop_stale(query, nearest, by_number) >= _SEEDS // 2 + limit or len(nearest) < count:
             break
         count *= 4
-    if comparison:
-        for number, candidate in by_number.items():
-            likeness = comparison.of(number)
-            if likeness and likeness.revision == candidate.row["revision"]:
-                candidate.likeness = likeness
-    return Found(list(by_number.values()), rarity)
+    for number, candidate in by_number.items() if comparison else ():
+        likeness = comparison and comparison.of(number)
+        if likeness and likeness.revision == candidate.row["revision"]:
+            candidate.likeness = likeness
+    return Found(list(by_number.values()), [by_number[number] for number in shortlist], rarity)
+
+
+def _drop_stale(query: Query, nearest: "dict[int, Likeness]", by_number: dict[int, Candidate]) -> int:
+    """Drops the vectors of items that were erased, changed or have expired. Returns how many items remain."""
+    stale = [n for n, like in nearest.items() if n not in by_number or by_number[n].row["revision"] != like.revision]
+    for number in stale:
+        query.matrix.drop(number, nearest[number].revision)
+    return len(nearest) - len(stale)
 
 
 def _rarity(question: Question, passages: int, counts: dict[str, int]) -> dict[str, float]:
     """A term that occurs nowhere counts as one that occurs once."""
     return {
-        term: weight
-        * math.log(1 + (max(passages - counts.get(term, 1), 0) + 0.5) / (counts.get(term, 1) + 0.5))
+        term: weight * math.log(1 + (max(passages - counts.get(term, 1), 0) + 0.5) / (counts.get(term, 1) + 0.5))
         for term, weight in question.weights.items()
     }
 
@@ -118,10 +127,10 @@ def _matched(row: Record, rarity: dict[str, float], usual_length: float) -> Cand
 
 
 def _surroundings(
-    backend: Backend, scope: Record, question: Question, numbers: set[int], limit: int
+    backend: Backend, scope: Record, question: Question, seeds: set[int], others: list[int], limit: int
 ) -> list[Record]:
     period = question.period
-    if not numbers and not period:
+    if not seeds and not period:
         return []
     when = {}
     if period:
@@ -132,5 +141,5 @@ def _surroundings(
             "all_kinds": list(SEARCHED),
             "limit": 100 + limit,
         }
-    answers = backend.read(sql.surroundings(bool(period)), numbers=sorted(numbers), **when, **scope)
+    answers = backend.read(sql.surroundings(bool(period)), seeds=sorted(seeds), numbers=others, **when, **scope)
     return [row for rows in answers for row in rows]

@@ -11,9 +11,7 @@ from .entries import digest
 
 Vectors = NDArray[np.float32]
 
-_PROBE = (
-    "Remember that the quick brown fox paid invoice 42 in Paris, then drank coffee with a friend at work."
-)
+_PROBE = "Remember that the quick brown fox paid invoice 42 in Paris, then drank coffee with a friend at work."
 _SAME_MODEL = 0.98
 
 
@@ -22,9 +20,7 @@ class Model:
 
     def __init__(self, embedder: Callable[[list[str]], Any]) -> None:
         self._embedder = embedder
-        named = getattr(embedder, "model_name", None) or getattr(
-            embedder, "__name__", type(embedder).__name__
-        )
+        named = getattr(embedder, "model_name", None) or getattr(embedder, "__name__", type(embedder).__name__)
         self.name = str(named)[:90]
         self.dimensions = 0
         (probe,) = self.embed([_PROBE])
@@ -38,9 +34,7 @@ class Model:
             returned = self._embedder(texts)
             vectors = np.array(returned if hasattr(returned, "shape") else list(returned), np.float32)
         except Exception as error:
-            raise SQLMemoryError(
-                f"The embedder {self.name} failed: {type(error).__name__}: {error}"
-            ) from error
+            raise SQLMemoryError(f"The embedder {self.name} failed: {type(error).__name__}: {error}") from error
         expected = (len(texts), self.dimensions or max(vectors.shape[-1:] + (1,)))
         if vectors.shape != expected or not np.isfinite(vectors).all():
             raise SQLMemoryError(

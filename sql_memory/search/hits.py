@@ -11,9 +11,7 @@ _RIVAL_OVERLAP = 0.5
 _RIVAL_SCORE = 0.85
 
 
-def make_hits(
-    ranked: list[Ranked], items: dict[str, Record], question: Question, explain: bool
-) -> list[Record]:
+def make_hits(ranked: list[Ranked], items: dict[str, Record], question: Question, explain: bool) -> list[Record]:
     pairs = []
     for each in ranked:
         item = items.get(each.candidate.row["id"])

@@ -12,6 +12,4 @@ def fetch_items(backend: Backend, namespace: str, kind_by_id: Mapping[str, str])
         return {}
     names = sorted(set(kind_by_id.values()))
     answers = backend.read(sql.fetch(*names), namespace=namespace, ids=list(kind_by_id))
-    return {
-        row["id"]: KINDS[name].item(row) for name, rows in zip(names, answers, strict=True) for row in rows
-    }
+    return {row["id"]: KINDS[name].item(row) for name, rows in zip(names, answers, strict=True) for row in rows}

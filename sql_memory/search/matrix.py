@@ -46,9 +46,7 @@ class Matrix:
         with self._lock:
             if rows:
                 self._make_room(len(rows))
-                for row, vector in zip(
-                    rows, from_bytes([row["vector"] for row in rows], dimensions), strict=True
-                ):
+                for row, vector in zip(rows, from_bytes([row["vector"] for row in rows], dimensions), strict=True):
                     self._add(row["passage"], row["revision"], vector)
             self.revision = max(self.revision, revision)
 
@@ -142,6 +140,4 @@ class Comparison:
         if not compared:
             return None
         row = compared[0] if len(compared) == 1 else compared[int(self._contrasts[compared].argmax())]
-        return Likeness(
-            self._cosines.item(row), self._contrasts.item(row), self._passages.item(row), revision
-        )
+        return Likeness(self._cosines.item(row), self._contrasts.item(row), self._passages.item(row), revision)

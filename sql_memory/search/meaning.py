@@ -41,9 +41,7 @@ class Query(NamedTuple):
 class Meaning:
     def __init__(self, open_backend: Callable[[], Backend], settings: Settings, embedder: Embedder) -> None:
         if not (embedder is None or callable(embedder) or (isinstance(embedder, str) and embedder == "auto")):
-            raise ConfigError(
-                f"embedder must be 'auto', None or a function from texts to vectors, not {embedder!r}."
-            )
+            raise ConfigError(f"embedder must be 'auto', None or a function from texts to vectors, not {embedder!r}.")
         if callable(embedder) and not find_spec("numpy"):
             raise ConfigError("An embedder needs numpy. Run: pip install numpy")
         self._open_backend = open_backend
@@ -123,9 +121,7 @@ class Meaning:
 
         backend = self._open_backend()
         for name in {namespace, *(row["namespace"] for row in backend.read(sql.MODEL_NAMESPACES)[0])}:
-            ours = (
-                ensure_set(backend, name, model) if name == namespace else find_set(backend, name, model)[0]
-            )
+            ours = ensure_set(backend, name, model) if name == namespace else find_set(backend, name, model)[0]
             if ours:
                 place = {"namespace": name, "vector_set": ours["vector_set"]}
                 backend.run(sql.START_OVER, place)

@@ -8,7 +8,7 @@ from ..settings import Settings
 from .candidates import Candidate, Found
 from .question import Question
 from .relevance import relevant_places
-from .signals import Signals, measure, place_of
+from .signals import Signals, measure
 
 # Fitted to the development data of benchmarks/recall.py, then rounded. See docs/search.md.
 EVIDENCE = {
@@ -30,7 +30,8 @@ TRAITS = {
     "speaker": 0.12,
     "tells_when": 0.2,
     "dates_itself": 0.1,
-    "about_self": 0.07,
+    "about_self": 0.035,
+    "much_about_self": 0.035,
     "opens_session": 0.1,
     "only_asks": -0.08,
     "brief": -0.05,
@@ -51,9 +52,7 @@ class Ranked(NamedTuple):
     def explanation(self) -> dict[str, dict[str, float]]:
         """The parts that are added up, and the factors by which their sum is then multiplied."""
         parts = {name: EVIDENCE[name] * value for name, value in self.signals.evidence.items() if value}
-        traits = {
-            name: math.exp(TRAITS[name] * value) for name, value in self.signals.traits.items() if value
-        }
+        traits = {name: math.exp(TRAITS[name]) for name in self.signals.traits}
         return {"parts": parts, "factors": traits | self.factors}
 
 
@@ -70,17 +69,13 @@ def rank(found: Found, question: Question, settings: Settings, now: datetime) ->
         if (has_meaning or "meaning" not in name) and (question.period or name != "time")
     )
     ranked = []
-    for signals in measure(found, question):
-        candidate = signals.candidate
-        if place_of(candidate) in relevant:
-            factors = _factors(candidate, question, settings, now)
-            evidence = sum([EVIDENCE[name] * value for name, value in signals.evidence.items()])
-            traits = math.exp(sum([TRAITS[name] * value for name, value in signals.traits.items()]))
-            strength = evidence * traits * math.prod(factors.values()) / full_marks
-            ranked.append(Ranked(candidate, round(1 - math.exp(-1.5 * strength), 9), signals, factors))
-    ranked.sort(
-        key=lambda hit: (hit.score, hit.candidate.row["at"], hit.candidate.row["number"]), reverse=True
-    )
+    for signals in measure(found, [each for each in found.shortlist if each.place in relevant], question):
+        factors = _factors(signals.candidate, question, settings, now)
+        evidence = sum([EVIDENCE[name] * value for name, value in signals.evidence.items()])
+        traits = math.exp(sum([TRAITS[name] for name in signals.traits]))
+        strength = evidence * traits * math.prod(factors.values()) / full_marks
+        ranked.append(Ranked(signals.candidate, round(1 - math.exp(-1.5 * strength), 9), signals, factors))
+    ranked.sort(key=lambda hit: (hit.score, hit.candidate.row["at"], hit.candidate.row["number"]), reverse=True)
     return ranked
 
 

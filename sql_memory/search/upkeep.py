@@ -44,6 +44,7 @@ def index_problems(backend: Backend) -> list[str]:
 
 def mend_index(backend: Backend) -> int:
     """Returns how many items were indexed anew. Others may go on writing meanwhile."""
+    backend.run(sql.LOWER_IDS, {})
     if any(_counts(backend, sql.STRAYS)):
         backend.run(sql.REMOVE_STRAYS, {})
     # First, since an item's old terms can only be removed from an index that really has them.
@@ -59,9 +60,7 @@ def mend_index(backend: Backend) -> int:
         backend.run(sql.mend(kind.name), {"namespace": namespace, "items": rows, "passages": passages})
         mended += len(entries)
     while tasks := backend.read(task_sql.UNORDERED, limit=_PAGE)[0]:
-        backend.run(
-            task_sql.SET_ORDERING, {"tasks": [task | {"ordering": ordering(task["id"])} for task in tasks]}
-        )
+        backend.run(task_sql.SET_ORDERING, {"tasks": [task | {"ordering": ordering(task["id"])} for task in tasks]})
     return mended
 
 
@@ -90,9 +89,7 @@ def _stale_entries(backend: Backend) -> Iterator[tuple[Kind, str, list[Entry]]]:
 
 def _compare(backend: Backend, kind: Kind, namespace: str, ids: list[str]) -> list[Entry]:
     """The right entries of those items whose stored ones differ, with the revision at which they did."""
-    rows, passage_rows = backend.read(
-        sql.ENTRIES, namespace=namespace, orderings=[ordering(each) for each in ids]
-    )
+    rows, passage_rows = backend.read(sql.ENTRIES, namespace=namespace, orderings=[ordering(each) for each in ids])
     stored = {row["ordering"]: row for row in rows}
     stored_passages = defaultdict(list)
     for passage in passage_rows:

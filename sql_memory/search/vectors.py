@@ -57,9 +57,7 @@ def embed_batch(backend: Backend, namespace: str, model: Model, vector_set: Reco
         }
         for row, text in zip(pending, texts, strict=True)
     ]
-    stored = backend.run(
-        sql.STORE, {**place, "vectors": rows, "revision": start, "embedded_through": through}
-    )
+    stored = backend.run(sql.STORE, {**place, "vectors": rows, "revision": start, "embedded_through": through})
     vector_set["embedded_through"] = through
     return more and stored is not None
 

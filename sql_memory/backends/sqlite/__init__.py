@@ -42,16 +42,12 @@ class SQLiteBackend(Backend):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
-            raise ConfigError(
-                f"sql-memory needs SQLite 3.35 or later; this Python has {sqlite3.sqlite_version}."
-            )
+            raise ConfigError(f"sql-memory needs SQLite 3.35 or later; this Python has {sqlite3.sqlite_version}.")
         self.where = f"The SQLite file {settings.path}"
         self._busy_wait = min(2.0, settings.timeout / 10)
         self._pool = Pool(partial(_connect, settings, self._busy_wait), settings.path == IN_MEMORY)
 
-    def _attempt(
-        self, operation: Operation, params: Params, receipt: str | None, seconds: float
-    ) -> Answers | None:
+    def _attempt(self, operation: Operation, params: Params, receipt: str | None, seconds: float) -> Answers | None:
         # The outcome of a commit is never in doubt here, so the receipt is not needed.
         return self._use(_run, translate(operation), params)
 
@@ -190,9 +186,7 @@ def _read_time(stored: Any) -> datetime | None:
         pass
     # SQLite lets plain SQL put anything in any column, and one odd row must not hide the others.
     with suppress(ValueError, OverflowError):
-        return (
-            as_utc(parse_time(stored)) if isinstance(stored, str) else clock.EPOCH + timedelta(seconds=stored)
-        )
+        return as_utc(parse_time(stored)) if isinstance(stored, str) else clock.EPOCH + timedelta(seconds=stored)
     return None
 
 
@@ -203,10 +197,7 @@ def _dateadd(unit: str, amount: int, time: str) -> str:
 def _migrate(connection: sqlite3.Connection, version: int, script: str) -> bool:
     connection.execute("BEGIN IMMEDIATE")
     has_versions = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'SchemaVersions'").fetchall()
-    if (
-        has_versions
-        and connection.execute("SELECT 1 FROM SchemaVersions WHERE version = ?", (version,)).fetchall()
-    ):
+    if has_versions and connection.execute("SELECT 1 FROM SchemaVersions WHERE version = ?", (version,)).fetchall():
         return False
     # Statement by statement, since executescript would first commit, and so let go of the lock.
     statement = ""

@@ -27,6 +27,7 @@ NATIVE = {
     " WHERE m.type = 'table' AND m.sql NOT LIKE 'CREATE VIRTUAL%'",
     # One writer at a time holds the whole file.
     "lock_dedupe_key": "",
+    "lower_id": "lower([id])",
     "vector_length": "s.[dimensions]",
     "add_terms": f"INSERT INTO Terms (rowid, body) SELECT p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
     "remove_terms": "INSERT INTO Terms (Terms, rowid, body)"
@@ -93,7 +94,7 @@ def translate(operation: Operation) -> Script:
 def _statement(sql: str, operation: Operation) -> Statement:
     rows: RowSet | None = next((rows for rows in operation.row_sets if str(rows) in sql), None)
     return Statement(
-        _rewrite(rows.for_one_row(sql) if rows else sql), rows and rows.name, isinstance(sql, Guard)
+        _rewrite(rows.for_one_row(sql) if rows else sql), rows.name if rows else None, isinstance(sql, Guard)
     )
 
 

@@ -71,9 +71,7 @@ class SQLServerBackend(Backend):
             self._prune_receipts()
         return super().run(operation, params, patient=patient)
 
-    def _attempt(
-        self, operation: Operation, params: Params, receipt: str | None, seconds: float
-    ) -> Answers | None:
+    def _attempt(self, operation: Operation, params: Params, receipt: str | None, seconds: float) -> Answers | None:
         batch, values = dialect.prepare(operation, params, receipt)
         # Half the timeout for each try leaves time for another after a stall.
         seconds = min(seconds, self.settings.timeout / 2)

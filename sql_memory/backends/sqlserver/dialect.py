@@ -34,6 +34,7 @@ NATIVE = {
     "lock_dedupe_key": "DECLARE @locked INT;"
     " EXEC @locked = sp_getapplock @Resource = @lock_name, @LockMode = N'Exclusive', @LockTimeout = 30000;"
     " IF @locked < 0 THROW 51222, N'Timed out waiting for the lock on a dedupe key.', 1",
+    "lower_id": "[id]",
     "vector_length": "(s.[dimensions] + 2) / 3 * 4",
     "add_terms": f"{_ADD_TERMS} SELECT {NAMESPACE_NUMBER}, {_TERM}, p.[passage], COUNT(*) {_STAMPED_TERMS}"
     f" GROUP BY {_TERM}, p.[passage]",
@@ -66,9 +67,7 @@ _SQL_TYPES = {
     "bigint": "BIGINT",
     "vector": "VARCHAR(MAX)",
 }
-_SHORT_TEXT = re.compile(
-    r"\w+_key|identity_keys|orderings?|owner|after|oldest|receipt|kinds?|digest|lock_name"
-)
+_SHORT_TEXT = re.compile(r"\w+_key|identity_keys|orderings?|owner|after|oldest|receipt|kinds?|digest|lock_name")
 _LOCAL_NAMES = {"locked", "Resource", "LockMode", "LockTimeout"}
 
 
@@ -110,11 +109,7 @@ def compose(operation: Operation, single_rows: tuple[bool, ...]) -> Batch:
             text = f"{packing.rows_table(rows.name, columns)};\n{text}"
     lists = frozenset(LIST.findall(text))
     text = LIST.sub(lambda found: packing.list_table(found[1], _element_type(found[1])), text)
-    names = [
-        name
-        for name in dict.fromkeys(re.findall(r"(?<!@)@(\w+)", text))
-        if name not in {*_LOCAL_NAMES, *packed}
-    ]
+    names = [name for name in dict.fromkeys(re.findall(r"(?<!@)@(\w+)", text)) if name not in {*_LOCAL_NAMES, *packed}]
     parameters = []
     for name in names:
         declared = "NVARCHAR(MAX)" if name in lists else types.get(name, sql_type(name))
@@ -172,7 +167,5 @@ def execute_statement(batch: Batch, arguments: list[str]) -> str:
     if not batch.parameters:
         return f"EXEC sp_executesql N'{quoted}'"
     declared = ", ".join(f"@{name} {sql_type}" for name, sql_type in batch.parameters)
-    passed = ", ".join(
-        f"@{name} = {value}" for (name, _), value in zip(batch.parameters, arguments, strict=True)
-    )
+    passed = ", ".join(f"@{name} = {value}" for (name, _), value in zip(batch.parameters, arguments, strict=True))
     return f"EXEC sp_executesql N'{quoted}', N'{declared}', {passed}"

@@ -18,9 +18,7 @@ _LINK_LOST = {64, 10053, 10054, 20002, 20004, 20006, 20009, 20017, 20020, 20047}
 _WRONG_DATABASE = {911, 4060}
 
 
-def translate(
-    failure: Failure, settings: Settings, where: str, connecting: bool, ever_connected: bool
-) -> Exception:
+def translate(failure: Failure, settings: Settings, where: str, connecting: bool, ever_connected: bool) -> Exception:
     numbers, text = failure.numbers, failure.text.rstrip(". ") + "."
     if numbers & _BUSY:
         return TransientFault(text, pause=10)
@@ -54,9 +52,7 @@ def translate(
     if connecting or numbers & (_LINK_LOST | _RESTARTING) or failure.state.startswith("08"):
         return TransientFault(text)
     if numbers & {207, 208}:
-        return SchemaError(
-            f"{where} lacks a table or column that sql-memory needs, or has another layout: {text}"
-        )
+        return SchemaError(f"{where} lacks a table or column that sql-memory needs, or has another layout: {text}")
     if numbers & {229, 262, 2760}:
         return ConfigError(f"{where}: the login lacks a right that it needs: {text}")
     if numbers & {1101, 1105, 9002, 40544}:
@@ -68,7 +64,5 @@ def _unreachable(text: str, settings: Settings) -> TransientFault:
     """A server that this process has never reached is more likely mistyped than restarting."""
     advice = f"{text} Check {settings.variable('server')}, and that the server takes TCP connections."
     if settings.encrypt:
-        advice += (
-            f" Encryption is required; for a server that offers none, set {settings.variable('encrypt')}=no."
-        )
+        advice += f" Encryption is required; for a server that offers none, set {settings.variable('encrypt')}=no."
     return TransientFault(advice, pause=1, error=BackendUnavailable)

@@ -36,9 +36,7 @@ def pack_list(values: Iterable[Any]) -> str:
 
 def list_table(name: str, sql_type: str) -> str:
     value = _typed(unescaped("[value]") if "CHAR" in sql_type else "NULLIF([value], N'')", sql_type)
-    return (
-        f"(SELECT {value} AS [value] FROM STRING_SPLIT(@{name} {EXACT}, N'|') WHERE DATALENGTH([value]) > 0)"
-    )
+    return f"(SELECT {value} AS [value] FROM STRING_SPLIT(@{name} {EXACT}, N'|') WHERE DATALENGTH([value]) > 0)"
 
 
 def pack_rows(rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> str:

@@ -104,9 +104,7 @@ class Pool:
             link = _Link()
             self._links.add(link)
         try:
-            threading.Thread(
-                target=self._serve, args=(link,), name="sql-memory connection", daemon=True
-            ).start()
+            threading.Thread(target=self._serve, args=(link,), name="sql-memory connection", daemon=True).start()
         except RuntimeError:
             # Some versions of Python start no thread once they are exiting, as in an atexit handler.
             return link, False

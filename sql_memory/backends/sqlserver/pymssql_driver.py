@@ -15,9 +15,7 @@ class PymssqlDriver(Driver):
         try:
             import pymssql
         except ImportError as error:
-            raise ConfigError(
-                f"pymssql cannot be loaded: {error}. Run: pip install 'pymssql>=2.4.8'"
-            ) from error
+            raise ConfigError(f"pymssql cannot be loaded: {error}. Run: pip install 'pymssql>=2.4.8'") from error
         self._pymssql: Any = pymssql
         self._settings = settings
         self.errors = (pymssql.Error, pymssql._mssql.MSSQLException)
@@ -47,32 +45,25 @@ class PymssqlDriver(Driver):
 
     def failure(self, error: Exception) -> Failure:
         args = error.args[0] if error.args and isinstance(error.args[0], tuple) else error.args
-        text = " ".join(
-            arg.decode(errors="replace") if isinstance(arg, bytes) else str(arg) for arg in args[-1:]
-        )
+        text = " ".join(arg.decode(errors="replace") if isinstance(arg, bytes) else str(arg) for arg in args[-1:])
         numbers = {arg for arg in args if isinstance(arg, int)}
-        numbers.update(
-            int(number) for number in re.findall(r"DB-Lib error message (\d+), severity \d+:", text)
-        )
+        numbers.update(int(number) for number in re.findall(r"DB-Lib error message (\d+), severity \d+:", text))
         if match := re.match(r"(?:Cannot \w+ transaction: )?\((\d+), b", text):
             numbers.add(int(match[1]))
         if "Not connected" in text or "Connection is closed" in text:
             numbers.add(20047)
         text = re.sub(r"DB-Lib error message \d+, severity \d+:\n|General SQL Server error:.*\n", " ", text)
-        return Failure(
-            frozenset(numbers), "", " ".join(dict.fromkeys(map(str.strip, text.split("\n")))).strip()
-        )
+        return Failure(frozenset(numbers), "", " ".join(dict.fromkeys(map(str.strip, text.split("\n")))).strip())
 
 
 def statement(batch: Batch, values: list[Any]) -> tuple[str, tuple[Any, ...]]:
     """SQL Server drops a backslash and line break from a literal, so such values travel escaped."""
-    declarations, arguments, escaped, plain = [], [], [], []
+    escaped: list[str] = []
+    declarations, arguments, plain = [], [], []
     for value in values:
         if isinstance(value, str) and ("\\\n" in value or "\\\r" in value):
             variable = f"@escaped{len(escaped)}"
-            declarations.append(
-                f"DECLARE {variable} NVARCHAR(MAX) = {packing.unescaped('CAST(%s AS NVARCHAR(MAX))')};"
-            )
+            declarations.append(f"DECLARE {variable} NVARCHAR(MAX) = {packing.unescaped('CAST(%s AS NVARCHAR(MAX))')};")
             arguments.append(variable)
             escaped.append(packing.escape(value))
         else:

@@ -43,9 +43,7 @@ class PyodbcDriver(Driver):
         return self._open(last, seconds, attributes)
 
     def _open(self, connection_string: str, seconds: int, attributes: dict[int, bytes]) -> Any:
-        connection = self._pyodbc.connect(
-            connection_string, autocommit=True, timeout=seconds, attrs_before=attributes
-        )
+        connection = self._pyodbc.connect(connection_string, autocommit=True, timeout=seconds, attrs_before=attributes)
         connection.timeout = seconds
         self._candidates = [connection_string]
         return connection
@@ -66,12 +64,11 @@ class PyodbcDriver(Driver):
     def execute(self, cursor: Any, batch: Batch, values: list[Any]) -> None:
         # Left to itself, the driver sends long text as ntext, which _SC and _UTF8 collations refuse.
         long_text = (self._pyodbc.SQL_WVARCHAR, 0, 0)
-        cursor.setinputsizes(
-            [long_text if isinstance(value, str) and len(value) > 1000 else None for value in values]
-        )
+        cursor.setinputsizes([long_text if isinstance(value, str) and len(value) > 1000 else None for value in values])
         cursor.execute(execute_statement(batch, ["?"] * len(values)), values)
 
-    def failure(self, error: Exception) -> Failure:
+    @staticmethod
+    def failure(error: Exception) -> Failure:
         state, text = (str(error.args[0]), str(error.args[-1])) if error.args else ("", "")
         # Only at the end of a record, since messages quote users' data.
         numbers = re.findall(r"\((\d+)\)(?: \(SQL\w+\))?(?=; \[|$)", text)
@@ -82,9 +79,7 @@ class PyodbcDriver(Driver):
 def connection_strings(settings: Settings, installed: list[str], has_token: bool) -> list[str]:
     """The connection string, or its two spellings where it depends on a version that cannot be asked."""
     given = _keywords(settings.connection_string or "")
-    driver = given.get("driver") or (
-        "" if settings.connection_string else _choose_driver(settings, installed)
-    )
+    driver = given.get("driver") or ("" if settings.connection_string else _choose_driver(settings, installed))
     is_freetds = "tds" in driver.lower()
     keywords: dict[str, str] = {}
     if not settings.connection_string:
@@ -94,9 +89,7 @@ def connection_strings(settings: Settings, installed: list[str], has_token: bool
         keywords["Database"] = str(settings.database)
         keywords["APP"] = "sql-memory"
     if not has_token and not given.keys() & {"trusted_connection", "authentication"}:
-        keywords |= {
-            name: value for name, value in (("UID", settings.user), ("PWD", settings.password)) if value
-        }
+        keywords |= {name: value for name, value in (("UID", settings.user), ("PWD", settings.password)) if value}
     if not given.keys() & {"encrypt", "encryption"}:
         # A DSN may stand for either driver, and each skips the other's keyword.
         if is_freetds or not driver:
@@ -129,9 +122,7 @@ def _keywords(connection_string: str) -> dict[str, str]:
 def _choose_driver(settings: Settings, installed: list[str]) -> str:
     named = (settings.driver or "pyodbc").strip("{}")
     if named.lower() == "pyodbc":
-        microsoft = sorted(
-            name for name in installed if re.fullmatch(r"ODBC Driver \d+ for SQL Server", name)
-        )
+        microsoft = sorted(name for name in installed if re.fullmatch(r"ODBC Driver \d+ for SQL Server", name))
         usable = microsoft[::-1] + [name for name in installed if "tds" in name.lower()]
     else:
         is_file = "/" in named or "\\" in named

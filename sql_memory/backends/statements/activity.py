@@ -19,9 +19,7 @@ _OLD = f"{OURS} AND [kind] = '{EVENT.name}' AND [at] < @before AND [importance] 
 OLD = query(f"SELECT [ordering] FROM memory.Items WHERE {_OLD} ORDER BY [at] {LIMIT}")
 PRUNE = Operation(
     (
-        *items.drop_entries(
-            "[ordering] IN (SELECT [value] FROM LIST(@orderings) AS o) AND [importance] < 10"
-        ),
+        *items.drop_entries("[ordering] IN (SELECT [value] FROM LIST(@orderings) AS o) AND [importance] < 10"),
         f"DELETE FROM memory.{EVENT.table} WHERE {OURS}"
         f" AND [id] IN (SELECT i.[id] FROM memory.Items AS i WHERE {STAMPED})",
         items.DELETE_ENTRIES,

@@ -52,9 +52,7 @@ def passages_of(item: str, most: int = PASSAGES_PER_ITEM) -> str:
     return f"p.[passage] >= {first} AND p.[passage] < {first} + {most}"
 
 
-STAMPED_PASSAGES = (
-    f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE {STAMPED} AND {passages_of('i')}"
-)
+STAMPED_PASSAGES = f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE {STAMPED} AND {passages_of('i')}"
 
 LOCK = (
     insert(
@@ -88,9 +86,7 @@ def add_passages(owner: str = "ordering") -> tuple[str, ...]:
         **copied(PASSAGE_COLUMNS, "n"),
         "terms": "CONCAT(n.[terms], i.[tag_terms])",
     }
-    source = (
-        f"FROM {PASSAGES} CROSS JOIN memory.Items AS i WHERE i.[{owner}] = n.[owner] AND {stamped_too('i')}"
-    )
+    source = f"FROM {PASSAGES} CROSS JOIN memory.Items AS i WHERE i.[{owner}] = n.[owner] AND {stamped_too('i')}"
     return insert("Passages", values, source), "{{add_terms}}", _count_passages("+")
 
 

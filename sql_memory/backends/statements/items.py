@@ -103,9 +103,7 @@ def append(kind: Kind, before: Sequence[str] = (), overrides: Mapping[str, str] 
 
 def put_entries(rows: RowSet, kind: Kind) -> tuple[str, ...]:
     """Replaces what the index has on each row, unless the item has changed since `seen_revision`."""
-    unchanged = (
-        f"Items.{OURS} AND Items.[ordering] = r.[ordering] AND Items.[revision] + 0 = r.[seen_revision]"
-    )
+    unchanged = f"Items.{OURS} AND Items.[ordering] = r.[ordering] AND Items.[revision] + 0 = r.[seen_revision]"
     still_there = f"EXISTS (SELECT 1 FROM memory.{kind.table} AS t WHERE t.[id] = r.[id] AND t.{OURS})"
     return (
         index.change_entries(rows, copied(index.ENTRY_COLUMNS[2:], "r"), unchanged),

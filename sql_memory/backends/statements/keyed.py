@@ -48,8 +48,8 @@ def upsert(kind_name: str) -> Operation:
         *index.REMOVE_PASSAGES,
         index.add_entries(rows, f"WHERE NOT {index.has_entry('identity_key')}", _or_else(_KEPT_IN_ENTRY)),
         items.to_history(kind, rows, with_entry, f"{its_entry} AND t.[id] = i.[id]"),
-        f"UPDATE memory.{table} SET {assignments(changed)} FROM {rows}{with_entry}"
-        f" WHERE {its_entry} AND {table}.[id] = i.[id] AND {table}.{OURS}",
+        f"UPDATE memory.{table} SET {assignments(changed)} FROM {rows}"
+        f" WHERE {table}.[id] = (SELECT i.[id] FROM memory.Items AS i WHERE {its_entry}) AND {table}.{OURS}",
         insert(
             table,
             new,
@@ -66,16 +66,18 @@ def upsert(kind_name: str) -> Operation:
     return Operation(changes, [answer], (rows, PASSAGES))
 
 
-_MEMORY = f"FROM memory.Items AS i CROSS JOIN memory.{MEMORY.table} AS t WHERE {_BY_KEY} AND t.[id] = i.[id] AND t.{OURS}"
+_MEMORY = (
+    f"FROM memory.Items AS i CROSS JOIN memory.{MEMORY.table} AS t WHERE {_BY_KEY} AND t.[id] = i.[id] AND t.{OURS}"
+)
 
 RECALL = query(f"SELECT t.[content], t.[status] {_MEMORY} AND {IN_VIEW} {_CURRENT_FIRST}")
 HOLDERS = query(f"SELECT i.[id] FROM memory.Items AS i WHERE {_BY_KEY} AND i.[visible] = 1")
 IS_TAKEN = query(f"SELECT i.[id] FROM memory.Items AS i WHERE {_BY_KEY}")
 
-_HISTORY = f"FROM memory.Items AS i CROSS JOIN memory.History AS h WHERE {_BY_KEY} AND h.[item_id] = i.[id] AND h.{OURS}"
-HISTORY = query(
-    f"SELECT h.[item_id] AS [id], h.[content], h.[valid_from], h.[valid_to] {_HISTORY} ORDER BY h.[number]"
+_HISTORY = (
+    f"FROM memory.Items AS i CROSS JOIN memory.History AS h WHERE {_BY_KEY} AND h.[item_id] = i.[id] AND h.{OURS}"
 )
+HISTORY = query(f"SELECT h.[item_id] AS [id], h.[content], h.[valid_from], h.[valid_to] {_HISTORY} ORDER BY h.[number]")
 RECALL_AS_OF = query(
     f"SELECT t.[content], t.[status], t.[expires_at], {items.held_since('t')} AS [valid_from]"
     f" {_MEMORY} AND i.[visible] = 1 {_CURRENT_FIRST}",

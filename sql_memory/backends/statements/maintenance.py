@@ -9,9 +9,12 @@ from .index import OURS, PASSAGES
 
 NAMESPACES = query(
     " UNION ".join(
-        f"SELECT [namespace] FROM memory.{table}"
-        for table in (*(kind.table for kind in KINDS.values()), "Sessions")
+        f"SELECT [namespace] FROM memory.{table}" for table in (*(kind.table for kind in KINDS.values()), "Sessions")
     )
+)
+# Where ids are text, plain SQL may have written them in capitals.
+LOWER_IDS = Operation(
+    [f"UPDATE memory.{kind.table} SET [id] = {{{{lower_id}}}} WHERE [id] <> {{{{lower_id}}}}" for kind in KINDS.values()]
 )
 INDEXED_NAMESPACES = query("SELECT [namespace] FROM memory.Namespaces")
 
@@ -20,9 +23,7 @@ INDEXED_NAMESPACES = query("SELECT [namespace] FROM memory.Namespaces")
 def next_ids(kind_name: str, first: bool = False) -> Operation:
     """A page of a whole table, in the database's own order of ids."""
     after = "" if first else " WHERE [id] > @id"
-    return query(
-        f"SELECT [id], [namespace] FROM memory.{SEARCHED[kind_name].table}{after} ORDER BY [id] {LIMIT}"
-    )
+    return query(f"SELECT [id], [namespace] FROM memory.{SEARCHED[kind_name].table}{after} ORDER BY [id] {LIMIT}")
 
 
 _LISTED = "FROM LIST(@orderings) AS o CROSS JOIN memory.Items AS i"
@@ -48,9 +49,7 @@ def _is_orphan(item: str) -> str:
     )
 
 
-OUR_PASSAGES = (
-    f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE i.{OURS} AND {index.passages_of('i')}"
-)
+OUR_PASSAGES = f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE i.{OURS} AND {index.passages_of('i')}"
 _TOTALS = {
     "passages": f"(SELECT COUNT(*) {OUR_PASSAGES})",
     "words": f"(SELECT COALESCE(SUM(CAST(p.[words] AS BIGINT)), 0) {OUR_PASSAGES})",

@@ -54,12 +54,11 @@ def match(with_vectors: bool, with_filters: bool) -> Operation:
     return query(*answers)
 
 
-_LISTED = "FROM LIST(@numbers) AS k CROSS JOIN memory.Items AS c"
-_IS_LISTED = f"c.[number] = k.[value] AND c.{OURS}"
 _NEAR = (
-    f"SELECT c.[number] {_LISTED} WHERE {_IS_LISTED}"
-    f" UNION SELECT e.[number] {_LISTED} CROSS JOIN memory.Items AS e WHERE {_IS_LISTED} AND e.{OURS}"
-    " AND e.[session] = c.[session] AND e.[position] >= c.[position] - 2 AND e.[position] <= c.[position] + 2"
+    "SELECT [value] AS [number] FROM LIST(@numbers) AS k UNION SELECT [value] FROM LIST(@seeds) AS k"
+    " UNION SELECT e.[number] FROM LIST(@seeds) AS k CROSS JOIN memory.Items AS c CROSS JOIN memory.Items AS e"
+    f" WHERE c.[number] = k.[value] AND e.{OURS} AND e.[session] = c.[session]"
+    " AND e.[position] >= c.[position] - 2 AND e.[position] <= c.[position] + 2"
 )
 _IN_PERIOD = (
     f"SELECT {_CANDIDATE} FROM LIST(@all_kinds) AS a CROSS JOIN memory.Items AS i WHERE i.[kind] = a.[value]"
@@ -70,6 +69,6 @@ _IN_PERIOD = (
 
 @cache
 def surroundings(with_period: bool) -> Operation:
-    """The listed items and the messages around them, and the items from a period."""
+    """The listed items, the seeds and the messages around them, and the items from a period."""
     near = f"SELECT {_CANDIDATE} FROM ({_NEAR}) AS near CROSS JOIN memory.Items AS i WHERE i.[number] = near.[number]"
     return query(f"{near} AND {_ELIGIBLE}", *[_IN_PERIOD] * with_period)

@@ -25,12 +25,7 @@ _ID = f"SELECT [id] {_NEWEST}"
 
 START = Operation((*index.LOCK, _CREATE, _change(f"{_REOPEN}, [agent] = COALESCE(@agent, [agent])")), [_ID])
 END = Operation(
-    [
-        Guard(
-            _change("[status] = 'ended', [ended_at] = @ended_at")
-            + f" AND COALESCE([status], '{ACTIVE}') = '{ACTIVE}'"
-        )
-    ]
+    [Guard(_change("[status] = 'ended', [ended_at] = @ended_at") + f" AND COALESCE([status], '{ACTIVE}') = '{ACTIVE}'")]
 )
 SAVE_CONTEXT = Operation((*index.LOCK, _CREATE, _change("[metadata] = @metadata")), [_ID])
 CONTEXT = query(f"SELECT [metadata] {_NEWEST}")
@@ -40,7 +35,9 @@ LIST = query(
     f" FROM memory.Sessions WHERE {OURS} ORDER BY [started_at] DESC {LIMIT}"
 )
 
-_LAST_MESSAGE = f"(SELECT COALESCE(MAX(m.[position]), 0) FROM memory.Messages AS m WHERE m.{OURS} AND m.[session] = @session)"
+_LAST_MESSAGE = (
+    f"(SELECT COALESCE(MAX(m.[position]), 0) FROM memory.Messages AS m WHERE m.{OURS} AND m.[session] = @session)"
+)
 ADD_MESSAGES = items.append(
     MESSAGE,
     before=(_CREATE, _change(f"{_REOPEN}, [last_position] = {_LAST_MESSAGE} + @count")),

@@ -29,7 +29,9 @@ def _change(assignments: str, condition: str) -> Operation:
 
 _NEW = {
     **parameters("id", "ordering", "namespace", *TASK.editable, "dedupe_key"),
-    "status": "'pending'", "created_at": NOW, "updated_at": NOW,
+    "status": "'pending'",
+    "created_at": NOW,
+    "updated_at": NOW,
 }
 QUEUE = Operation([insert(TASK.table, _NEW)])
 
@@ -88,9 +90,7 @@ def claim_next(by_agent: bool, by_type: bool, all_namespaces: bool) -> Operation
 CLAIM = _claim(_THE_TASK)
 
 _MAY_FINISH = f"((@claim IS NULL AND {_UNFINISHED}) OR ({_HELD}))"
-COMPLETE = _change(
-    f"[status] = 'completed', [result] = @result, [completed_at] = {NOW}, {_RELEASE}", _MAY_FINISH
-)
+COMPLETE = _change(f"[status] = 'completed', [result] = @result, [completed_at] = {NOW}, {_RELEASE}", _MAY_FINISH)
 
 _RETRIES = "COALESCE([retries], 0)"
 _AGAIN = f"{_RETRIES} < [max_retries]"

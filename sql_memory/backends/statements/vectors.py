@@ -65,9 +65,7 @@ STORE = Operation(
 )
 
 _OTHER_SETS = f"FROM memory.VectorSets WHERE {OURS} AND [vector_set] <> @vector_set"
-START_OVER = Operation(
-    [f"UPDATE memory.VectorSets SET [embedded_through] = 0, [complete] = 1 WHERE {THE_SET}"]
-)
+START_OVER = Operation([f"UPDATE memory.VectorSets SET [embedded_through] = 0, [complete] = 1 WHERE {THE_SET}"])
 DROP_OTHER_SETS = Operation(
     (
         _HOLD,

@@ -1,0 +1,118 @@
+"""Runs each contract test on SQLite, and on a server through both drivers when there is one."""
+
+import os
+import uuid
+from pathlib import Path
+
+import pytest
+
+from sql_memory import SQLMemory
+from sql_memory.backends.base import Backend
+from tests.support import catalog, servers
+
+ROOT = Path(__file__).resolve().parent.parent
+SERVER_SETTINGS = servers.settings_of("test")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--sqlserver-image", help="start this SQL Server image with testcontainers, and test on it")
+    parser.addoption("--download-model", action="store_true", help="fetch the embedding model into .cache, once")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test sees the real home folder, settings or model hub."""
+    for name in [name for name in os.environ if name.upper().startswith("SQL_")]:
+        monkeypatch.delenv(name)
+    for name in ("HOME", "USERPROFILE", "HF_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("SQL_default_embedder", "none")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setattr("sql_memory.memory._shared", {})
+    monkeypatch.setattr("sql_memory.search.meaning._warned", set())
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").touch()
+
+
+@pytest.fixture(autouse=True)
+def operations(monkeypatch):
+    """The operations that a test runs. Any whose text is not in the fixed catalog fails the test."""
+    ran, run = [], Backend.run
+
+    def recorded(backend, operation, params, **options):
+        ran.append(operation)
+        return run(backend, operation, params, **options)
+
+    monkeypatch.setattr(Backend, "run", recorded)
+    yield ran
+    assert [text for text in map(catalog.text_of, set(ran)) if text not in catalog.known_texts()] == []
+
+
+@pytest.fixture(scope="session")
+def server(request):
+    if image := request.config.getoption("--sqlserver-image"):
+        with servers.in_container(image) as settings, servers.Server(settings) as started:
+            yield started
+    elif SERVER_SETTINGS:
+        with servers.Server(SERVER_SETTINGS) as named:
+            yield named
+    else:
+        pytest.skip("no server: set SQL_test_server, _database, _user and _password, or pass --sqlserver-image")
+
+
+@pytest.fixture(scope="session", params=["sqlite", "pymssql", "pyodbc"])
+def target(request, tmp_path_factory):
+    if request.param == "sqlite":
+        return servers.Files(tmp_path_factory.mktemp("databases"))
+    return request.getfixturevalue("server").through(request.param)
+
+
+@pytest.fixture(scope="session")
+def root(target):
+    with SQLMemory(**target.shared_place(), embedder=None, retry_delay=0.2) as memory:
+        memory.ensure_schema()
+        yield memory
+
+
+@pytest.fixture
+def place(target, root):
+    """The arguments that open `mem`'s namespace anew, as another process would."""
+    return target.shared_place() | {"namespace": f"test-{uuid.uuid4()}"}
+
+
+@pytest.fixture
+def mem(root, place):
+    """An empty namespace, with words-only search."""
+    return root.scoped(place["namespace"])
+
+
+@pytest.fixture
+def database(target):
+    """A whole database with nothing in it, not even the schema."""
+    with target.new_database() as new:
+        yield new
+
+
+@pytest.fixture
+def own_mem(database):
+    """For tests that look at, or damage, the whole database."""
+    with SQLMemory(**database.place, embedder=None) as memory:
+        memory.ensure_schema()
+        yield memory
+
+
+@pytest.fixture
+def on_server(target):
+    if target.dialect == "sqlite":
+        pytest.skip("is about servers")
+
+
+@pytest.fixture(scope="session")
+def model_path(request):
+    folder = ROOT / ".cache" / "model"
+    if request.config.getoption("--download-model") and not (folder / "tokenizer.json").exists():
+        servers.download_model(folder)
+    if not (folder / "tokenizer.json").exists():
+        pytest.skip("no embedding model: pass --download-model once")
+    return str(folder)

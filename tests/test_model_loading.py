@@ -1,0 +1,88 @@
+"""Getting a model, doing without one, and bringing another."""
+
+import http.server
+import json
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+from examples.embedders import openai_compatible
+from sql_memory import ConfigError, SQLMemory
+from tests.support.helpers import column, python
+
+OFFLINE_SEARCH = """
+import os, sys
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        os._exit(3)
+sys.addaudithook(refuse)
+from sql_memory import SQLMemory
+mem = SQLMemory(path="memory.db")
+mem.remember("facts", "k", "Our golden retriever is called Max")
+mem.flush()
+print(len(mem.search("my dog")), os.environ["ORT_DISABLE_TELEMETRY"])
+"""
+
+
+@pytest.fixture(autouse=True)
+def model_allowed(isolated, monkeypatch):
+    monkeypatch.delenv("SQL_default_embedder")
+
+
+def test_a_model_that_was_fetched_once_needs_no_network(model_path, tmp_path, monkeypatch):
+    cache = tmp_path / "home" / "hub" / "models--Xenova--all-MiniLM-L6-v2"
+    shutil.copytree(model_path, cache / "snapshots" / ("0" * 40))
+    (cache / "refs").mkdir()
+    (cache / "refs" / "main").write_text("0" * 40)
+    monkeypatch.delenv("HF_HUB_OFFLINE")
+    assert python("-c", OFFLINE_SEARCH).stdout == "1 1\n"
+
+
+@pytest.mark.parametrize("installed", [False, True])
+def test_with_no_model_search_works_on_words_and_warns_once(installed, monkeypatch, caplog, tmp_path):
+    if not installed:
+        monkeypatch.setattr("sql_memory.search.meaning.find_spec", lambda name: None)
+    with SQLMemory(path=":memory:", model_path=tmp_path) as mem:
+        mem.remember("facts", "k", "a walrus")
+        mem.flush()
+        assert [column(mem.search("walrus")) for _ in range(2)] == [["a walrus"]] * 2
+        status = mem.status()
+    assert (status["search_mode"], caplog.messages) == ("words", [status["search_notice"]])
+    assert ("has no onnx/model_quantized.onnx" if installed else "semantic extra") in caplog.text
+
+
+def test_a_script_that_ends_at_once_leaves_its_vectors_to_the_next(model_path, monkeypatch):
+    monkeypatch.setenv("SQL_default_model_path", model_path)
+    done = python("-c", "import sql_memory; sql_memory.SQLMemory(path='m.db').remember('c', 'k', 'A golden retriever')")
+    assert done.stderr == ""
+    with SQLMemory(path="m.db") as mem:
+        assert mem.status()["vectors_pending"] == 1
+        mem.flush()
+        assert column(mem.search("my dog")) == ["A golden retriever"]
+
+
+def test_an_embedder_must_be_callable():
+    with pytest.raises(ConfigError, match="embedder must be"):
+        SQLMemory(path=":memory:", embedder="all-mpnet-base-v2")
+
+
+def test_the_example_talks_to_an_openai_compatible_endpoint():
+    class Endpoint(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
+            rows = [{"index": n, "embedding": [int("o" in text), int("o" not in text)]} for n, text in enumerate(texts)]
+            self.send_response(200 if self.path == "/v1/embeddings" else 404)
+            self.end_headers()
+            self.wfile.write(json.dumps({"data": rows[::-1]}).encode())
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Endpoint) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        with SQLMemory(
+            path=Path("m.db"), embedder=openai_compatible(f"http://127.0.0.1:{server.server_port}/v1", "tiny")
+        ) as mem:
+            mem.remember_many({"category": "c", "key": text[0], "content": text} for text in ("dog", "cat"))
+            mem.flush()
+            assert (column(mem.search("hound")), mem.status()["model"]) == (["dog"], "tiny")
+        server.shutdown()

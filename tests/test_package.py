@@ -1,0 +1,43 @@
+import os
+import re
+
+from sql_memory import Rows
+from tests.conftest import ROOT
+from tests.contract.test_schema import QUICK_START
+from tests.support.helpers import python
+
+NO_EXTRAS = "import sys; sys.modules.update(dict.fromkeys(['numpy', 'onnxruntime', 'tokenizers', 'pyodbc']))\n"
+
+
+def test_the_quick_start_runs_from_the_wheel_with_no_extras(tmp_path, monkeypatch):
+    python("-m", "build", "--no-isolation", "--outdir", "dist", ROOT)
+    (wheel,) = (tmp_path / "dist").glob("sql_memory-*.whl")
+    python("-m", "pip", "install", "--no-index", "--no-deps", "--target", "site", wheel)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    (tmp_path / ".env").write_text("SQL_cloud_path=cloud.db")
+    assert "Applied 0001" in python("-m", "sql_memory.setup_schema").stdout
+    done = python("-c", f"{NO_EXTRAS}{QUICK_START}import sql_memory; print(sql_memory.__file__)")
+    assert done.stdout.startswith(f"{tmp_path / 'site'}{os.sep}")
+    assert (
+        "CREATE TABLE memory.Memories"
+        in python("-m", "sql_memory.setup_schema", "--print", "--dialect", "sqlserver").stdout
+    )
+    assert (tmp_path / "site" / "sql_memory" / "py.typed").exists()
+
+
+def test_the_example_runs_twice_with_no_settings():
+    for _ in range(2):
+        shown = python(ROOT / "examples" / "quickstart.py").stdout
+        assert re.search(r"recall: User is in EST/EDT\nsearch: 0\.\d\d user_timezone.*\ntask: processed", shown)
+
+
+def test_a_recall_imports_nothing_heavy():
+    code = "import sys, sql_memory; sql_memory.SQLMemory(path=':memory:').recall('c', 'k'); print(*sys.modules)"
+    assert {"pymssql", "pyodbc", "tenacity", "numpy", "asyncio", "Stemmer"} & set(
+        python("-c", code).stdout.split()
+    ) == set()
+
+
+def test_rows_show_as_a_bounded_table_of_plain_text():
+    html = Rows([{"content": "<script>" + "x" * 1000}] * 60)._repr_html_()
+    assert ("<script>" in html, html.count("&lt;script&gt;"), "50 of 60 rows" in html) == (False, 50, True)

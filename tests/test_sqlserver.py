@@ -1,0 +1,161 @@
+"""The SQL Server backend's text and decisions, which need no server."""
+
+import itertools
+import os
+import re
+import struct
+import sys
+import types
+
+import pytest
+
+from sql_memory import BackendUnavailable, ConfigError, SchemaError, SQLMemory, SQLMemoryError
+from sql_memory.backends.migrations import migrations
+from sql_memory.backends.retry import TransientFault, with_retries
+from sql_memory.backends.sqlserver import dialect, faults, pymssql_driver, pyodbc_driver
+from sql_memory.backends.statements import tasks
+from sql_memory.settings import Settings
+from tests.support.catalog import catalog
+
+MICROSOFT = "ODBC Driver 18 for SQL Server"
+LOGIN = {"server": "db.example.test", "database": "agents", "user": "ana", "password": "a;b}c"}
+
+
+def batches():
+    for name, operation in catalog().items():
+        for single_rows in itertools.product((False, True), repeat=len(operation.row_sets)):
+            yield name, dialect.compose(operation, single_rows)
+
+
+@pytest.fixture(scope="module")
+def syntax_errors():
+    """Microsoft's parser for SQL Server 2019."""
+    if not os.environ.get("SCRIPTDOM_DLL"):
+        pytest.skip("set SCRIPTDOM_DLL to Microsoft's T-SQL parser, as .ci/run does")
+    import clr
+
+    clr.AddReference(os.environ["SCRIPTDOM_DLL"])
+    from Microsoft.SqlServer.TransactSql.ScriptDom import TSql150Parser
+    from System.IO import StringReader
+
+    return lambda sql: [error.Message for error in TSql150Parser(True).Parse(StringReader(sql), None)[1]]
+
+
+def test_every_statement_and_migration_is_valid_t_sql(syntax_errors):
+    assert syntax_errors("SELECT key FROM memory.Memories LIMIT 1")
+    texts = {migration.name: migration.script for migration in migrations("sqlserver")}
+    texts |= {"options": dialect.SESSION_OPTIONS, "check": dialect.INTEGRITY_CHECK}
+    for number, (name, batch) in enumerate(batches()):
+        declared = "".join(f"DECLARE @{parameter} {sql_type};" for parameter, sql_type in batch.parameters)
+        texts[f"{name} {number}"] = declared + batch.text
+        call, _ = pymssql_driver.statement(batch, ["\\\n", *[1] * len(batch.parameters)][: len(batch.parameters)])
+        texts[f"{name} {number}, as sent"] = call.replace("%s", "@p1")
+    assert {name: errors for name, text in texts.items() if (errors := syntax_errors(text))} == {}
+
+
+def test_no_statement_has_what_a_driver_would_take_for_a_placeholder():
+    assert [name for name, batch in batches() if re.search(r"[%?{}]|\bLIKE\b|\bMERGE\b", batch.text)] == []
+
+
+def test_ordinary_calls_run_no_ddl():
+    assert [name for name, batch in batches() if re.search(r"\b(CREATE|ALTER|DROP)\b", batch.text)] == []
+
+
+def test_values_stay_out_of_the_text_and_no_backslash_meets_a_line_break():
+    hostile = "walrus'; -- \\\n \\\r\n"
+    params = {"id": None, "namespace": hostile, "claim": None, "result": hostile}
+    text, values = pymssql_driver.statement(*dialect.prepare(tasks.COMPLETE, params, "receipt"))
+    assert "walrus" not in text
+    assert [value for value in values if "walrus" in str(value)] == ["walrus'; -- ~b\n ~b\r\n"] * 2
+
+
+@pytest.mark.parametrize(
+    ("given", "installed", "expected"),
+    [
+        (
+            LOGIN,
+            ["FreeTDS", "ODBC Driver 17 for SQL Server", MICROSOFT],
+            [f"Driver={{{MICROSOFT}}};", "Server={tcp:db.example.test,1433};", "PWD={a;b}}c};Encrypt={yes};"],
+        ),
+        (
+            LOGIN | {"server": "host\\one", "trust_server_certificate": 1},
+            [MICROSOFT],
+            ["{tcp:host\\one}", "Certificate={yes}"],
+        ),
+        (LOGIN, ["FreeTDS"], ["PWD={a;b}c};Encryption={require};TDS_Version={7.4};"]),
+        (LOGIN | {"password": "a};b", "encrypt": "no"}, ["FreeTDS"], ["PWD={a}};b};Encryption={request}"]),
+        (LOGIN | {"connection_string": f"Driver={{{MICROSOFT}}};Trusted_Connection=yes"}, [], ["=yes;Encrypt={yes};"]),
+    ],
+)
+def test_connection_strings(given, installed, expected):
+    first = pyodbc_driver.connection_strings(Settings("cloud", given), installed, has_token=False)[0]
+    assert [part for part in expected if part not in first] == []
+    assert ("TrustServerCertificate" in first) == ("trust_server_certificate" in given)
+
+
+def test_an_access_token_is_fetched_for_each_connection_in_place_of_a_login(monkeypatch):
+    calls, tokens = [], iter(["first", "second"])
+
+    def connect(connection_string, attrs_before, **options):
+        calls.append((connection_string, attrs_before))
+        raise RuntimeError("as far as this test goes")
+
+    stand_in = types.SimpleNamespace(connect=connect, drivers=lambda: [MICROSOFT], Error=OSError)
+    monkeypatch.setitem(sys.modules, "pyodbc", stand_in)
+    mem = SQLMemory("azure", server="127.0.0.1", database="agents", access_token=lambda: next(tokens))
+    for _ in range(2):
+        with pytest.raises(RuntimeError):
+            mem.recall_recent()
+    assert [token for _, token in calls] == [
+        {1256: struct.pack("<I", 2 * len(t)) + t.encode("utf-16-le")} for t in ("first", "second")
+    ]
+    assert not re.search("UID|PWD|Trusted|Authentication", calls[0][0])
+    with pytest.raises(ConfigError, match="needs pyodbc"):
+        SQLMemory("azure", server="127.0.0.1", database="agents", driver="pymssql", access_token=str)
+
+
+@pytest.mark.parametrize(
+    ("number", "expected"),
+    [(number, TransientFault) for number in (1205, 1222, 40613, 40197, 40501, 49920, 10928, 4060)]
+    + [
+        (18456, ConfigError),
+        (40615, ConfigError),
+        (208, SchemaError),
+        (1105, BackendUnavailable),
+        (547, SQLMemoryError),
+    ],
+)
+def test_faults_are_told_apart_by_their_number_and_not_by_quoted_data(number, expected):
+    settings = Settings("cloud", LOGIN)
+    message = "The value is (1205) and (40613)."
+    as_pymssql = [
+        ((number, message.encode()),),
+        (number, message.encode()),
+        (f"Cannot commit transaction: ({number}, b'x')",),
+    ]
+    failures = [pymssql_driver.PymssqlDriver(settings).failure(Exception(*args)) for args in as_pymssql]
+    as_odbc = Exception(
+        "42000", f"[42000] [Microsoft][SQL Server]{message} ({number}) (SQLExecDirectW); [01000] Ended. (3621)"
+    )
+    failures.append(pyodbc_driver.PyodbcDriver.failure(as_odbc))
+    assert {type(faults.translate(each, settings, "Here", False, True)) for each in failures} == {expected}
+
+
+def test_the_default_timeout_outlasts_a_waking_database_and_then_ends(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("time.monotonic", lambda: now[0])
+    monkeypatch.setattr("time.sleep", lambda seconds: now.append(now.pop() + seconds))
+
+    def waking_after(seconds):
+        def attempt(left):
+            if now[0] < seconds:
+                raise TransientFault("The database is not currently available.", pause=10)
+            return "awake"
+
+        now[0] = 0.0
+        return with_retries(attempt, Settings.timeout, "Here")
+
+    assert waking_after(90) == "awake"
+    with pytest.raises(BackendUnavailable, match="not currently available"):
+        waking_after(500)
+    assert now[0] <= Settings.timeout

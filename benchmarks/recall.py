@@ -26,12 +26,12 @@ LIMIT = 100
 PEER = "peer: plain FTS5 BM25"
 ABLATIONS = {
     "neighbours": ("nearby_words", "topic_words", "asked_", "earlier_", "reply_"),
-    "session": ("session_",),
+    "session": ("session_", "related_"),
     "speaker": ("speaker",),
     "time": ("time", "dates_itself"),
     "when-questions": ("tells_when",),
     "role": ("assistant",),
-    "wording": ("about_self", "much_about_self", "only_asks", "brief"),
+    "wording": ("about_self", "only_asks", "brief"),
     "session opening": ("opens_session",),
 }
 

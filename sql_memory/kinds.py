@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from .clock import EPOCH
+
 Record = dict[str, Any]
 
 DEFAULT_WING = "default"
@@ -67,7 +69,7 @@ class Kind(NamedTuple):
             value = row.get(column)
             item[column] = default if value is None else value
         if self.body and item.get("at") is None:
-            item["at"] = (item.get("updated_at") if self.keyed else None) or item["created_at"]
+            item["at"] = (item.get("updated_at") if self.keyed else None) or item["created_at"] or EPOCH
         return item
 
     def text(self, item: Mapping[str, Any]) -> str:

@@ -169,8 +169,7 @@ class Items(Feature):
             }
             if (changes := edit(kind, item)) is None:
                 return False
-            now = clock.now()
-            new = entry(kind, {**item, "updated_at": now, "at": item["at"] or now, **changes})
+            new = entry(kind, {**item, "updated_at": clock.now(), **changes})
             moved = new.row["identity_key"] if row["identity_key"] not in (None, new.row["identity_key"]) else None
             if self._write(sql.rewrite(kind.name), [new], new_identity=moved) is not None:
                 return True

@@ -45,6 +45,13 @@ class Found(NamedTuple):
     """Those that could come near the top. The rest only count as their surroundings."""
     rarity: dict[str, float]
     """Each of the question's terms, with its weight times its inverse document frequency."""
+    comparison: "Comparison | None" = None
+
+    def share(self, candidate: Candidate) -> float:
+        """How much of the question the candidate has, with rare terms counting most."""
+        return (
+            sum([self.rarity[term] for term in candidate.terms]) / sum(self.rarity.values()) if candidate.terms else 0.0
+        )
 
 
 def gather(
@@ -94,7 +101,7 @@ def gather(
         likeness = comparison and comparison.of(number)
         if likeness and likeness.revision == candidate.row["revision"]:
             candidate.likeness = likeness
-    return Found(list(by_number.values()), [by_number[number] for number in shortlist], rarity)
+    return Found(list(by_number.values()), [by_number[number] for number in shortlist], rarity, comparison)
 
 
 def _drop_stale(query: Query, nearest: "dict[int, Likeness]", by_number: dict[int, Candidate]) -> int:

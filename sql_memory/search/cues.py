@@ -5,10 +5,9 @@ import re
 ASKS = 1
 ENDS_ASKING = 2
 FIRST_PERSON = 4
-MOSTLY_FIRST_PERSON = 8
-TELLS_TIME = 16
-BY_ASSISTANT = 32
-BRIEF = 64
+TELLS_TIME = 8
+BY_ASSISTANT = 16
+BRIEF = 32
 
 _LOOKED_AT = 800
 _BRIEF_LENGTH = 80
@@ -25,12 +24,10 @@ _TIME_WORDS = frozenset(
 
 def of_text(text: str, role: str) -> int:
     words = _WORD.findall(text[:_LOOKED_AT].lower())
-    about_self = sum(map(_FIRST_PERSON.__contains__, words))
     return (
         ASKS * ("?" in text or "？" in text)
         | ENDS_ASKING * text[-20:].rstrip().endswith(("?", "？"))
-        | FIRST_PERSON * (about_self >= 1)
-        | MOSTLY_FIRST_PERSON * (about_self >= 3)
+        | FIRST_PERSON * (not _FIRST_PERSON.isdisjoint(words))
         | TELLS_TIME * (not _TIME_WORDS.isdisjoint(words))
         | BY_ASSISTANT * (role.lower() in ("assistant", "ai", "model", "tool", "system"))
         | BRIEF * (len(text) < _BRIEF_LENGTH)

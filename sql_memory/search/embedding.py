@@ -35,7 +35,7 @@ class Model:
             vectors = np.array(returned if hasattr(returned, "shape") else list(returned), np.float32)
         except Exception as error:
             raise SQLMemoryError(f"The embedder {self.name} failed: {type(error).__name__}: {error}") from error
-        expected = (len(texts), self.dimensions or max(vectors.shape[-1:] + (1,)))
+        expected = (len(texts), self.dimensions or max((*vectors.shape[-1:], 1)))
         if vectors.shape != expected or not np.isfinite(vectors).all():
             raise SQLMemoryError(
                 f"The embedder {self.name} must return one vector of finite numbers for each text, all of one"

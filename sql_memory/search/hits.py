@@ -8,7 +8,7 @@ from .ranking import Ranked
 
 RIVALS_AMONG = 10
 _RIVAL_OVERLAP = 0.5
-_RIVAL_SCORE = 0.85
+_RIVAL_STRENGTH = 0.75
 
 
 def make_hits(ranked: list[Ranked], items: dict[str, Record], question: Question, explain: bool) -> list[Record]:
@@ -67,6 +67,7 @@ def _may_supersede(newer: Ranked, older: Ranked) -> bool:
         and new["importance"] >= old["importance"]
         and new["speaker_key"] == old["speaker_key"]
         and not new["cues"] & (cues.ENDS_ASKING | cues.BY_ASSISTANT) & ~old["cues"]
-        and newer.score >= _RIVAL_SCORE * older.score
+        and newer.strength >= _RIVAL_STRENGTH * older.strength
+        and newer.signals.terms_in_session >= older.signals.terms_in_session
         and set(newer.candidate.terms) >= set(older.candidate.terms)
     )

@@ -12,10 +12,19 @@ from .periods import Period, named_period
 MOST_CHARACTERS = 100_000
 MOST_TERMS = 4096
 _MOST_PASSAGES = 4
+_MOST_KEYWORDS = 6
 # A time in a longer text is part of what was pasted, not of the question.
 _LONGEST_QUESTION = 500
 
-_TIME_WORD_WEIGHT = 0.3
+# Words of the named time, and words that frame a question, say little about its subject.
+_FRAME_WEIGHT = 0.3
+_FRAME_TERMS = frozenset(
+    analyzer.terms(
+        "many total number amount different long often kind type sort time times day week month year ago since first"
+        " last recent recently current currently previous mention tell say remind remember recall know think likely"
+        " please suggest recommend give get take spend pass name order thing"
+    )[0]
+)
 _SYLLABLE_WEIGHT = 0.4
 _PARTICLES = "的了是在我你他她它们和也吗呢吧有不这那什么个은는이가을를에의도와과로"
 # "What happened last week?" has no subject but its time.
@@ -39,6 +48,9 @@ class Question(NamedTuple):
     passages: list[str]
     period: Period | None
     is_only_about_time: bool
+    is_only_stop_words: bool
+    is_keywords: bool
+    """Words to look up, and no question about anybody."""
     asks_when: bool
     asks_assistant: bool
 
@@ -55,25 +67,29 @@ def read_question(text: str, now: datetime) -> Question:
     is_short = len(text) <= _LONGEST_QUESTION
     period = named_period(text, now) if is_short else None
     start, end = period.phrase if period else (0, 0)
-    subject = analyzer.tokens(f"{text[:start]} {text[end:]}")
+    timeless = f"{text[:start]} {text[end:]}" if period else text
+    subject = analyzer.tokens(timeless)
     meaningful = [token for token in subject if not token.is_stop_word]
     timing = [token for token in analyzer.tokens(text[start:end]) if not token.is_stop_word]
-    weights = {term: _TIME_WORD_WEIGHT for token in timing for term in token.whole + token.parts}
+    weights = {term: _FRAME_WEIGHT for token in timing for term in token.whole + token.parts}
     for token in meaningful if meaningful or period else subject:
         weights |= _weighted_terms(token)
     if len(weights) > MOST_TERMS:
         listed = list(weights.items())
         weights = dict(listed[: MOST_TERMS // 2] + listed[-MOST_TERMS // 2 :])
-    spans = passages.split(text)
+    spans = passages.split(timeless)
     spans = spans if len(spans) <= _MOST_PASSAGES else spans[:1] + spans[1 - _MOST_PASSAGES :]
     lowered = text.lower() if is_short else ""
+    is_keywords = len(meaningful) == len(subject) <= _MOST_KEYWORDS and not period
     return Question(
         weights,
         identifiers=frozenset(term for token in meaningful if (term := _identifier(token))),
         words=frozenset(fold(token.text) for token in meaningful),
-        passages=[text[start:end] for start, end in spans],
+        passages=[timeless[start:end] for start, end in spans],
         period=period,
         is_only_about_time=bool(period) and all(_EMPTY_TERMS.issuperset(token.parts) for token in meaningful),
+        is_only_stop_words=not meaningful and not period,
+        is_keywords=is_keywords,
         asks_when=bool(_ASKS_WHEN.search(lowered)),
         asks_assistant=bool(_ASKS_ASSISTANT.search(lowered)),
     )
@@ -81,7 +97,7 @@ def read_question(text: str, now: datetime) -> Question:
 
 def _weighted_terms(token: analyzer.Token) -> dict[str, float]:
     if not token.is_unspaced or len(token.text) == 1:
-        return dict.fromkeys(token.whole + token.parts, 1.0)
+        return {term: _FRAME_WEIGHT if term in _FRAME_TERMS else 1.0 for term in token.whole + token.parts}
     pairs = {term: 1.0 for term in token.parts if len(term) == 2}
     syllables = [term for term in token.parts if len(term) == 1 and term not in _PARTICLES]
     # A short run of nothing but syllables is one word, and its halves mean other things.

@@ -5,8 +5,12 @@ from .question import Question
 
 # A longer query is a prompt, of which any part may be what matters.
 _LONGEST_QUESTION = 12
-_TELLING_SHARE = 0.3
-_CHANCE_LIKENESS = 0.6
+_TELLING_SHARE = 0.4
+_CHANCE_LIKENESS = 0.8
+# Among many texts, one is always somewhat alike by chance.
+_MANY = 100
+_AMONG_MANY = 1.2
+_SURE_LIKENESS = 0.6
 _NEXT_BEST = 0.6
 _REACH = (-2, -1, 1, 2)
 
@@ -16,15 +20,28 @@ def relevant_places(found: Found, question: Question, min_similarity: float) -> 
         assert question.period
         start, end, _ = question.period
         return {c.place for c in found.candidates if c.terms or start <= c.row["at"] < end}
-    best = max((c.likeness.cosine for c in found.candidates if c.likeness), default=0.0)
-    if best < min_similarity and all(_is_chance(c, found, question, min_similarity) for c in found.candidates):
+    if question.is_only_stop_words:
+        return {c.place for c in found.candidates if len(c.terms) == len(question.weights)}
+    best = _best_likeness(found)
+    needed = min_similarity * (_AMONG_MANY if found.comparison and len(found.comparison.items) >= _MANY else 1)
+    if best < needed and all(_is_chance(c, found, question, needed) for c in found.candidates):
         return set()
-    floor = max(min_similarity, _NEXT_BEST * best)
+    floor = max(needed, _NEXT_BEST * best)
     own = {c.place for c in found.candidates if c.terms or (c.likeness and c.likeness.cosine >= floor)}
     around = {(session, position + step) for session, position in own if session is not None for step in _REACH}
     # What was said at the named time may tell of the subject in other words.
     sessions = {session for session, _ in own if session is not None} if question.period else set()
     return own | around | {c.place for c in found.candidates if c.row["session"] in sessions}
+
+
+def confidence(found: Found) -> float:
+    """From 0 to 1, how good the best candidate is in itself. Signals only compare candidates with each other."""
+    best_share = max(map(found.share, found.shortlist), default=0.0)
+    return min(max(best_share, _best_likeness(found) / _SURE_LIKENESS), 1.0)
+
+
+def _best_likeness(found: Found) -> float:
+    return max((c.likeness.cosine for c in found.candidates if c.likeness), default=0.0)
 
 
 def _is_chance(candidate: Candidate, found: Found, question: Question, min_similarity: float) -> bool:
@@ -33,5 +50,4 @@ def _is_chance(candidate: Candidate, found: Found, question: Question, min_simil
         return True
     if not candidate.likeness or len(found.rarity) > _LONGEST_QUESTION or question.identifiers & {*candidate.terms}:
         return False
-    share = sum(found.rarity[term] for term in candidate.terms) / sum(found.rarity.values())
-    return share < _TELLING_SHARE and candidate.likeness.cosine < _CHANCE_LIKENESS * min_similarity
+    return found.share(candidate) < _TELLING_SHARE and candidate.likeness.cosine < _CHANCE_LIKENESS * min_similarity

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from .. import clock
 from ..backends.base import Backend
 from ..backends.operation import Operation
 from ..backends.statements import index
@@ -96,7 +95,7 @@ def _compare(backend: Backend, kind: Kind, namespace: str, ids: list[str]) -> li
         stored_passages[passage.pop("ordering")].append(passage)
     stale = []
     for item in fetch_items(backend, namespace, dict.fromkeys(ids, kind.name)).values():
-        right = entry(kind, item | {"at": item["at"] or clock.EPOCH})
+        right = entry(kind, item)
         found = stored.get(right.row["ordering"])
         if not found or not _agree(right, found, stored_passages[right.row["ordering"]]):
             right.row["seen_revision"] = found["revision"] if found else 0

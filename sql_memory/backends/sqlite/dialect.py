@@ -29,7 +29,8 @@ NATIVE = {
     "lock_dedupe_key": "",
     "lower_id": "lower([id])",
     "vector_length": "s.[dimensions]",
-    "add_terms": f"INSERT INTO Terms (rowid, body) SELECT p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
+    "add_terms": "INSERT INTO Terms (rowid, body)"
+    f" SELECT p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
     "remove_terms": "INSERT INTO Terms (Terms, rowid, body)"
     f" SELECT 'delete', p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
     "clear_terms": "INSERT INTO Terms (Terms) VALUES ('delete-all')",

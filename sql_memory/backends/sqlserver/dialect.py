@@ -38,14 +38,16 @@ NATIVE = {
     "vector_length": "(s.[dimensions] + 2) / 3 * 4",
     "add_terms": f"{_ADD_TERMS} SELECT {NAMESPACE_NUMBER}, {_TERM}, p.[passage], COUNT(*) {_STAMPED_TERMS}"
     f" GROUP BY {_TERM}, p.[passage]",
-    "remove_terms": f"DELETE t FROM memory.Terms AS t JOIN (SELECT {_TERM} AS [term], p.[passage] {_STAMPED_TERMS}) AS old"
+    "remove_terms": "DELETE t FROM memory.Terms AS t"
+    f" JOIN (SELECT {_TERM} AS [term], p.[passage] {_STAMPED_TERMS}) AS old"
     f" ON t.[term] = old.[term] AND t.[passage] = old.[passage] WHERE t.[namespace_number] = {NAMESPACE_NUMBER}",
     "clear_terms": "DELETE FROM memory.Terms",
     "add_all_terms": f"{_ADD_TERMS} {_ALL_TERMS}",
     "count_wrong_terms": f"SELECT COUNT(*) AS [count] FROM (SELECT [passage] FROM ({_ALL_TERMS} UNION ALL"
     " SELECT [namespace_number], [term], [passage], 0 - [frequency] FROM memory.Terms) AS compared"
     " GROUP BY [namespace_number], [term], [passage] HAVING SUM([frequency]) <> 0) AS wrong",
-    "found_terms": "STRING_AGG(CAST(CONCAT(h.[term], N' ', h.[frequency]) AS NVARCHAR(MAX)), N' ')",
+    "found_terms": "CAST(STRING_AGG(CAST(CONCAT(h.[term], N' ', h.[frequency]) AS NVARCHAR(MAX)), N' ')"
+    " AS NVARCHAR(MAX))",
     "postings": "SELECT t.[term], t.[passage], t.[frequency] FROM LIST(@terms) AS q JOIN memory.Terms AS t"
     f" ON t.[term] = q.[value] WHERE t.[namespace_number] = {NAMESPACE_NUMBER}",
 }

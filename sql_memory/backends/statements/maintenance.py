@@ -14,7 +14,10 @@ NAMESPACES = query(
 )
 # Where ids are text, plain SQL may have written them in capitals.
 LOWER_IDS = Operation(
-    [f"UPDATE memory.{kind.table} SET [id] = {{{{lower_id}}}} WHERE [id] <> {{{{lower_id}}}}" for kind in KINDS.values()]
+    [
+        f"UPDATE memory.{kind.table} SET [id] = {{{{lower_id}}}} WHERE [id] <> {{{{lower_id}}}}"
+        for kind in KINDS.values()
+    ]
 )
 INDEXED_NAMESPACES = query("SELECT [namespace] FROM memory.Namespaces")
 

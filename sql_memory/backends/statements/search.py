@@ -34,7 +34,8 @@ _MATCHES = (
 _COUNTS = "SELECT [term], COUNT(*) AS [count] FROM ({{postings}}) AS hits GROUP BY [term]"
 
 _NEW_VECTORS = (
-    "SELECT v.[passage], v.[vector], i.[revision] FROM memory.Vectors AS v CROSS JOIN memory.Items AS i"
+    "SELECT v.[passage], v.[vector], i.[revision], i.[session]"
+    " FROM memory.Vectors AS v CROSS JOIN memory.Items AS i"
     f" WHERE v.[vector_set] = @vector_set AND v.[revision] > @revision"
     f" AND i.[number] = v.[passage] / {PASSAGES_PER_ITEM} AND i.{OURS}"
 )

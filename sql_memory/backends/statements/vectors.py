@@ -46,7 +46,8 @@ STORE = Operation(
         _HOLD,
         Guard(
             "UPDATE memory.VectorSets SET [revision] = [revision] + 1, [embedded_through] ="
-            f" CASE WHEN [embedded_through] = @revision THEN @embedded_through ELSE [embedded_through] END WHERE {THE_SET}"
+            f" CASE WHEN [embedded_through] = @revision THEN @embedded_through ELSE [embedded_through] END"
+            f" WHERE {THE_SET}"
         ),
         insert(
             "Vectors",

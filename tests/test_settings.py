@@ -9,7 +9,11 @@ from sql_memory.settings import load_settings
 from sql_memory.setup_schema import main as setup_schema
 
 PASSWORD = "p$a ${HOME} #s;s}w%s é"
-ENV_FILE = f"SQL_cloud_server=db.example.test\nSQL_cloud_database=agents\nSQL_cloud_user=ana\nSQL_cloud_password='{PASSWORD}'\n"
+ENV_FILE = f"""SQL_cloud_server=db.example.test
+SQL_cloud_database=agents
+SQL_cloud_user=ana
+SQL_cloud_password='{PASSWORD}'
+"""
 
 
 def cloud(text=ENV_FILE, encoding="utf-8"):
@@ -123,8 +127,11 @@ def test_a_closed_memory_says_so():
 
 @pytest.mark.parametrize(
     ("text", "made"),
-    [("", "home/.sql-memory/memory.db"), ("SQL_a_path=a.db\nSQL_a_model_path=m", "a.db")]
-    + [("SQL_a_path=a.db\nSQL_b_path=b.db\nSQL_DEFAULT_BACKEND=b", "b.db")],
+    [
+        ("", "home/.sql-memory/memory.db"),
+        ("SQL_a_path=a.db\nSQL_a_model_path=m", "a.db"),
+        ("SQL_a_path=a.db\nSQL_b_path=b.db\nSQL_DEFAULT_BACKEND=b", "b.db"),
+    ],
 )
 def test_setup_takes_the_obvious_backend(text, made):
     Path(".env").write_text(text)
@@ -143,4 +150,4 @@ def test_print_shows_the_sql_and_touches_nothing(capsys):
     assert setup_schema(["--print"]) == setup_schema(["default", "--print"]) == 0
     shown = capsys.readouterr().out
     assert (shown.count("\nGO\n"), "memory.Terms" in shown, "USING fts5" in shown) == (3, True, True)
-    assert os.listdir() == [".env"]
+    assert list(Path().iterdir()) == [Path(".env")]

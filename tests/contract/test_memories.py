@@ -27,8 +27,15 @@ def test_a_memory_comes_back_with_its_documented_columns(mem):
 
 @pytest.mark.parametrize(
     ("first", "second", "same"),
-    [("Key", " kEY ", True), ("Straße", "STRASSE", True), ("é", "e\u0301", True)]
-    + [("🍎", "🍏", False), ("é", "e", False), ("a_b", "a-b", False), ("a%", "ab", False)],
+    [
+        ("Key", " kEY ", True),
+        ("Straße", "STRASSE", True),
+        ("é", "e\u0301", True),
+        ("🍎", "🍏", False),
+        ("é", "e", False),
+        ("a_b", "a-b", False),
+        ("a%", "ab", False),
+    ],
 )
 def test_keys_ignore_case_and_outer_spaces_and_nothing_else(mem, first, second, same):
     ids = {mem.remember(first, first, "one", wing=first), mem.remember(second, second, "two", wing=second)}

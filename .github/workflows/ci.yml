@@ -1,0 +1,41 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    strategy:
+      matrix:
+        python: ["3.10", "3.13"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: .ci/run
+
+  sql-server:
+    runs-on: ubuntu-22.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        version: ["2019", "2022"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install an ODBC driver
+        run: sudo apt-get update -q && sudo apt-get install -y -q unixodbc tdsodbc
+      - run: pip install -e ".[dev,containers]"
+      - name: Run the contract suite through pymssql and pyodbc
+        run: pytest tests/contract --download-model --sqlserver-image "mcr.microsoft.com/mssql/server:${{ matrix.version }}-latest"

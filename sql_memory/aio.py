@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from .features.claims import acting_for
 from .features.tasks import Stop
@@ -20,16 +20,31 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def _offloaded(
-    method: Callable[Concatenate[SQLMemory, P], T],
-) -> Callable[Concatenate["AsyncSQLMemory", P], Coroutine[Any, Any, T]]:
-    @wraps(method)
-    async def call(self: "AsyncSQLMemory", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        context = copy_context()
-        context.run(acting_for.set, weakref.ref(asyncio.current_task()))
-        return await asyncio.to_thread(context.run, partial(method, self.sync, *args, **kwargs))
+class _Offloaded(Generic[P, T]):
+    """A method of SQLMemory, as a coroutine function with the same signature."""
 
-    return call
+    def __init__(self, method: Callable[Concatenate[SQLMemory, P], T]) -> None:
+        self._method = method
+
+    def __get__(self, face: "AsyncSQLMemory", owner: type) -> Callable[P, Coroutine[Any, Any, T]]:
+        # Noted now, since wait_for and gather run the coroutine in a task other than its caller's.
+        caller = _current_task()
+        method: Callable[..., T] = self._method if face is None else self._method.__get__(face.sync)
+
+        @wraps(method)
+        async def call(*args: P.args, **kwargs: P.kwargs) -> T:
+            context = copy_context()
+            context.run(acting_for.set, caller or _current_task())
+            return await asyncio.to_thread(context.run, partial(method, *args, **kwargs))
+
+        return call
+
+
+def _current_task() -> object:
+    try:
+        return weakref.ref(asyncio.current_task())
+    except (RuntimeError, TypeError):
+        return None
 
 
 def _on_own_thread(function: Callable[[], T]) -> "asyncio.Future[T]":
@@ -117,58 +132,58 @@ class AsyncSQLMemory:
             await working
             raise
 
-    remember = _offloaded(SQLMemory.remember)
-    remember_many = _offloaded(SQLMemory.remember_many)
-    recall = _offloaded(SQLMemory.recall)
-    get_recent = _offloaded(SQLMemory.get_recent)
-    recall_recent = _offloaded(SQLMemory.recall_recent)
-    history = _offloaded(SQLMemory.history)
-    get = _offloaded(SQLMemory.get)
-    items = _offloaded(SQLMemory.items)
-    update = _offloaded(SQLMemory.update)
-    forget = _offloaded(SQLMemory.forget)
-    unforget = _offloaded(SQLMemory.unforget)
-    erase = _offloaded(SQLMemory.erase)
-    search = _offloaded(SQLMemory.search)
-    search_memories = _offloaded(SQLMemory.search_memories)
-    search_knowledge = _offloaded(SQLMemory.search_knowledge)
-    flush = _offloaded(SQLMemory.flush)
-    status = _offloaded(SQLMemory.status)
-    store_knowledge = _offloaded(SQLMemory.store_knowledge)
-    get_recent_knowledge = _offloaded(SQLMemory.get_recent_knowledge)
-    log_event = _offloaded(SQLMemory.log_event)
-    get_recent_activity = _offloaded(SQLMemory.get_recent_activity)
-    add_todo = _offloaded(SQLMemory.add_todo)
-    list_todos = _offloaded(SQLMemory.list_todos)
-    complete_todo = _offloaded(SQLMemory.complete_todo)
-    update_todo = _offloaded(SQLMemory.update_todo)
-    delete_todo = _offloaded(SQLMemory.delete_todo)
-    start_session = _offloaded(SQLMemory.start_session)
-    end_session = _offloaded(SQLMemory.end_session)
-    list_sessions = _offloaded(SQLMemory.list_sessions)
-    save_session_context = _offloaded(SQLMemory.save_session_context)
-    get_session_context = _offloaded(SQLMemory.get_session_context)
-    add_messages = _offloaded(SQLMemory.add_messages)
-    get_messages = _offloaded(SQLMemory.get_messages)
-    queue_task = _offloaded(SQLMemory.queue_task)
-    get_pending_tasks = _offloaded(SQLMemory.get_pending_tasks)
-    get_completed_tasks = _offloaded(SQLMemory.get_completed_tasks)
-    list_tasks = _offloaded(SQLMemory.list_tasks)
-    task_counts = _offloaded(SQLMemory.task_counts)
-    claim_next_task = _offloaded(SQLMemory.claim_next_task)
-    claim_task = _offloaded(SQLMemory.claim_task)
-    complete_task = _offloaded(SQLMemory.complete_task)
-    fail_task = _offloaded(SQLMemory.fail_task)
-    extend_lease = _offloaded(SQLMemory.extend_lease)
-    cancel_task = _offloaded(SQLMemory.cancel_task)
-    retry_task = _offloaded(SQLMemory.retry_task)
-    ping = _offloaded(SQLMemory.ping)
-    ensure_schema = _offloaded(SQLMemory.ensure_schema)
-    namespaces = _offloaded(SQLMemory.namespaces)
-    check = _offloaded(SQLMemory.check)
-    reindex = _offloaded(SQLMemory.reindex)
-    prune = _offloaded(SQLMemory.prune)
-    close = _offloaded(SQLMemory.close)
+    remember = _Offloaded(SQLMemory.remember)
+    remember_many = _Offloaded(SQLMemory.remember_many)
+    recall = _Offloaded(SQLMemory.recall)
+    get_recent = _Offloaded(SQLMemory.get_recent)
+    recall_recent = _Offloaded(SQLMemory.recall_recent)
+    history = _Offloaded(SQLMemory.history)
+    get = _Offloaded(SQLMemory.get)
+    items = _Offloaded(SQLMemory.items)
+    update = _Offloaded(SQLMemory.update)
+    forget = _Offloaded(SQLMemory.forget)
+    unforget = _Offloaded(SQLMemory.unforget)
+    erase = _Offloaded(SQLMemory.erase)
+    search = _Offloaded(SQLMemory.search)
+    search_memories = _Offloaded(SQLMemory.search_memories)
+    search_knowledge = _Offloaded(SQLMemory.search_knowledge)
+    flush = _Offloaded(SQLMemory.flush)
+    status = _Offloaded(SQLMemory.status)
+    store_knowledge = _Offloaded(SQLMemory.store_knowledge)
+    get_recent_knowledge = _Offloaded(SQLMemory.get_recent_knowledge)
+    log_event = _Offloaded(SQLMemory.log_event)
+    get_recent_activity = _Offloaded(SQLMemory.get_recent_activity)
+    add_todo = _Offloaded(SQLMemory.add_todo)
+    list_todos = _Offloaded(SQLMemory.list_todos)
+    complete_todo = _Offloaded(SQLMemory.complete_todo)
+    update_todo = _Offloaded(SQLMemory.update_todo)
+    delete_todo = _Offloaded(SQLMemory.delete_todo)
+    start_session = _Offloaded(SQLMemory.start_session)
+    end_session = _Offloaded(SQLMemory.end_session)
+    list_sessions = _Offloaded(SQLMemory.list_sessions)
+    save_session_context = _Offloaded(SQLMemory.save_session_context)
+    get_session_context = _Offloaded(SQLMemory.get_session_context)
+    add_messages = _Offloaded(SQLMemory.add_messages)
+    get_messages = _Offloaded(SQLMemory.get_messages)
+    queue_task = _Offloaded(SQLMemory.queue_task)
+    get_pending_tasks = _Offloaded(SQLMemory.get_pending_tasks)
+    get_completed_tasks = _Offloaded(SQLMemory.get_completed_tasks)
+    list_tasks = _Offloaded(SQLMemory.list_tasks)
+    task_counts = _Offloaded(SQLMemory.task_counts)
+    claim_next_task = _Offloaded(SQLMemory.claim_next_task)
+    claim_task = _Offloaded(SQLMemory.claim_task)
+    complete_task = _Offloaded(SQLMemory.complete_task)
+    fail_task = _Offloaded(SQLMemory.fail_task)
+    extend_lease = _Offloaded(SQLMemory.extend_lease)
+    cancel_task = _Offloaded(SQLMemory.cancel_task)
+    retry_task = _Offloaded(SQLMemory.retry_task)
+    ping = _Offloaded(SQLMemory.ping)
+    ensure_schema = _Offloaded(SQLMemory.ensure_schema)
+    namespaces = _Offloaded(SQLMemory.namespaces)
+    check = _Offloaded(SQLMemory.check)
+    reindex = _Offloaded(SQLMemory.reindex)
+    prune = _Offloaded(SQLMemory.prune)
+    close = _Offloaded(SQLMemory.close)
 
 
 async def _awaited(result: Awaitable[T]) -> T:

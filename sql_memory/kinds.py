@@ -67,7 +67,9 @@ class Kind(NamedTuple):
         item: Record = {"id": row["id"], "kind": self.name, "uri": self.uri(row["id"])}
         for column, default in self.columns.items():
             value = row.get(column)
-            item[column] = default if value is None else value
+            # SQLite lets plain SQL put text where a number belongs.
+            is_odd = isinstance(default, int) and not isinstance(value, int)
+            item[column] = default if value is None or is_odd else value
         if self.body and item.get("at") is None:
             item["at"] = (item.get("updated_at") if self.keyed else None) or item["created_at"] or EPOCH
         return item

@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import values
 from .backends import open_backend
@@ -17,7 +17,7 @@ from .features.store import Store
 from .features.todos import Todos
 from .features.worker import Worker
 from .search.meaning import Embedder, Meaning
-from .settings import Settings, backend_name, load_settings
+from .settings import IN_MEMORY, Settings, backend_name, load_settings
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -47,7 +47,8 @@ class SQLMemory(Memories, KnowledgeBase, Todos, Sessions, Searching, Worker, Mai
         self._namespace = values.exact_name("namespace", loaded.namespace if namespace is None else namespace)
         self._store = Store(open_backend(loaded, access_token))
         self._meaning = Meaning(self._store.open, loaded, embedder)
-        self._owns_store = True
+        self._view = object()
+        self._role: Literal["owner", "shared", "view"] = "owner"
         self.summarizer = summarizer
 
     @property
@@ -67,15 +68,19 @@ class SQLMemory(Memories, KnowledgeBase, Todos, Sessions, Searching, Worker, Mai
         """The same database in another namespace. Cheap: connections and the model are shared."""
         view = copy.copy(self)
         view._namespace = values.exact_name("namespace", namespace)
-        view._owns_store = False
+        view._view, view._role = object(), "view"
         return view
 
     def close(self) -> None:
-        """Lets go of the database. An instance from `scoped` or `get_memory` shares it, and stays usable."""
-        if self._owns_store:
+        """Lets go of the database.
+
+        Others may be using an instance from `get_memory`, so it only drops its idle connections and stays
+        usable. Closing one from `scoped` does nothing.
+        """
+        if self._role == "owner":
             self._meaning.close()
             self._store.closed = True
-        if self._owns_store or self.settings.path != ":memory:":
+        if self._role == "owner" or (self._role == "shared" and self.settings.path != IN_MEMORY):
             self._store.backend.close()
 
     def __enter__(self) -> "Self":
@@ -100,4 +105,8 @@ def get_memory(backend: str | None = None, *, namespace: str | None = None) -> S
     # setdefault is atomic, and an instance that loses the race has not connected yet.
     root = _shared.get((name.lower(), None)) or _shared.setdefault((name.lower(), None), SQLMemory(name))
     key = name.lower(), root.namespace if namespace is None else values.exact_name("namespace", namespace)
-    return _shared.get(key) or _shared.setdefault(key, root.scoped(key[1]))
+    if key not in _shared:
+        instance = root.scoped(key[1])
+        instance._role = "shared"
+        _shared.setdefault(key, instance)
+    return _shared[key]

@@ -53,13 +53,13 @@ def text(field: str, value: object) -> str:
         raise InputError(f"{field} is too long: the limit is 16 MiB of UTF-8.")
     if "\0" in value:
         raise InputError(f"{field} has a NUL character at position {value.index(chr(0))}, which SQL cannot keep.")
-    return value
+    # A subclass, such as an Enum's member, may print as something else.
+    return str.__str__(value)
 
 
 def storable(value: str) -> str:
-    """Text that nobody can be asked to mend, with what cannot be stored replaced or cut."""
-    cleaned = re.sub("[\0\ud800-\udfff]", "\ufffd", value[:MAX_TEXT_BYTES])
-    return cleaned.encode()[:MAX_TEXT_BYTES].decode(errors="ignore")
+    """Text that nobody can be asked to mend, with the characters that cannot be stored replaced."""
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", value)
 
 
 def label(field: str, value: object) -> str:

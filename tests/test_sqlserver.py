@@ -13,6 +13,7 @@ from sql_memory import BackendUnavailable, ConfigError, SchemaError, SQLMemory, 
 from sql_memory.backends.migrations import migrations
 from sql_memory.backends.retry import TransientFault, with_retries
 from sql_memory.backends.sqlserver import dialect, faults, pymssql_driver, pyodbc_driver
+from sql_memory.backends.sqlserver.driver import Failure
 from sql_memory.backends.statements import tasks
 from sql_memory.settings import Settings
 from tests.support.catalog import catalog
@@ -82,7 +83,11 @@ def test_values_stay_out_of_the_text_and_no_backslash_meets_a_line_break():
             [MICROSOFT],
             ["{tcp:host\\one}", "Certificate={yes}"],
         ),
-        (LOGIN, ["FreeTDS"], ["PWD={a;b}c};Encryption={require};TDS_Version={7.4};"]),
+        (
+            LOGIN,
+            ["FreeTDS"],
+            ["Server={db.example.test};Port={1433};", "PWD={a;b}c};Encryption={require};TDS_Version={7.4};"],
+        ),
         (LOGIN | {"password": "a};b", "encrypt": "no"}, ["FreeTDS"], ["PWD={a}};b};Encryption={request}"]),
         (LOGIN | {"connection_string": f"Driver={{{MICROSOFT}}};Trusted_Connection=yes"}, [], ["=yes;Encrypt={yes};"]),
     ],
@@ -116,7 +121,7 @@ def test_an_access_token_is_fetched_for_each_connection_in_place_of_a_login(monk
 
 @pytest.mark.parametrize(
     ("number", "expected"),
-    [(number, TransientFault) for number in (1205, 1222, 40613, 40197, 40501, 49920, 10928, 4060)]
+    [(number, TransientFault) for number in (983, 1205, 1222, 40613, 40197, 40501, 49920, 10928, 4060)]
     + [
         (18456, ConfigError),
         (40615, ConfigError),
@@ -138,7 +143,9 @@ def test_faults_are_told_apart_by_their_number_and_not_by_quoted_data(number, ex
         "42000", f"[42000] [Microsoft][SQL Server]{message} ({number}) (SQLExecDirectW); [01000] Ended. (3621)"
     )
     failures.append(pyodbc_driver.PyodbcDriver.failure(as_odbc))
-    assert {type(faults.translate(each, settings, "Here", False, True)) for each in failures} == {expected}
+    assert {
+        type(faults.translate(each, settings, "Here", False, ever_connected=number != 18456)) for each in failures
+    } == {expected}
 
 
 def test_the_default_timeout_outlasts_a_waking_database_and_then_ends(monkeypatch):
@@ -159,3 +166,12 @@ def test_the_default_timeout_outlasts_a_waking_database_and_then_ends(monkeypatc
     with pytest.raises(BackendUnavailable, match="not currently available"):
         waking_after(500)
     assert now[0] <= Settings.timeout
+
+
+def test_a_login_that_has_worked_is_tried_again_only_where_the_driver_hides_the_reason():
+    settings = Settings("cloud", LOGIN)
+    refusals = [Failure(frozenset([18456]), state, "Login failed") for state in ("", "28000")]
+    assert [type(faults.translate(each, settings, "Here", True, True)) for each in refusals] == [
+        TransientFault,
+        ConfigError,
+    ]

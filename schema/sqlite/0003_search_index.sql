@@ -2,6 +2,7 @@
 BEGIN IMMEDIATE;
 INSERT INTO SchemaVersions (version) VALUES (3);
 
+CREATE INDEX TaskQueue_by_turn ON TaskQueue (status, priority, created_at, ordering);
 CREATE INDEX TaskQueue_by_agent ON TaskQueue (status, agent, priority, created_at, ordering);
 CREATE INDEX TaskQueue_by_namespace ON TaskQueue (namespace, status, priority, created_at, ordering);
 CREATE INDEX TaskQueue_by_both ON TaskQueue (namespace, agent, status, priority, created_at, ordering);

@@ -9,6 +9,9 @@ IF @lock < 0 THROW 50000, N'Another session is changing the memory schema. Run t
 
 IF (SELECT MAX([version]) FROM memory.SchemaVersions) = 2
 BEGIN
+    -- One for each scope of a claim: a claim that had to sort would lock every pending task.
+    CREATE INDEX TaskQueue_by_turn ON memory.TaskQueue ([status], [priority], [created_at], [ordering])
+        INCLUDE ([task_type], [run_at], [lease_until], [claim]);
     CREATE INDEX TaskQueue_by_agent ON memory.TaskQueue ([status], [agent], [priority], [created_at], [ordering])
         INCLUDE ([namespace], [task_type], [run_at], [lease_until], [claim]);
     CREATE INDEX TaskQueue_by_namespace ON memory.TaskQueue ([namespace], [status], [priority], [created_at], [ordering])
@@ -99,7 +102,7 @@ BEGIN
         [passage] BIGINT NOT NULL,
         [vector_set] INT NOT NULL,
         [revision] BIGINT NOT NULL,
-        [vector] VARCHAR(MAX) NOT NULL,
+        [vector] VARCHAR(MAX) COLLATE Latin1_General_100_BIN2 NOT NULL,
         PRIMARY KEY ([passage], [vector_set])
     );
     CREATE INDEX Vectors_by_revision ON memory.Vectors ([vector_set], [revision]);

@@ -22,6 +22,8 @@ _BASE_COLUMNS = {
     "knowledgeindex": "id domain key content source tags created_at",
     "todos": "id title description priority status tags created_at updated_at closed_at",
 }
+_INDEXED_TEXT = ("agent", "status", "session_key")
+_WIDEST_INDEXED = 255
 
 
 class Migration(NamedTuple):
@@ -98,7 +100,7 @@ def _differences(table: str, found: dict[str, Record], added_later: list[str]) -
     problems = [f"lacks {', '.join(missing)}"] if missing else []
     for name, column in found.items():
         if name in expected and not _holds(name, column):
-            problems.append(f"has {name} as {column['data_type']}, which cannot hold every value")
+            problems.append(f"has {name} as a type or size of {column['data_type']} that does not suit it")
         elif name in added_later or (name not in expected and column["required"]):
             problems.append(f"has a column {name} of its own")
     return problems
@@ -111,5 +113,7 @@ def _holds(name: str, column: Record) -> bool:
         return ("int" in declared) == (kind == "int")
     if kind == "text":
         needed = FIELD_LENGTHS.get(name.removesuffix("_key"))
+        if name in _INDEXED_TEXT and not 0 < (length or 0) <= _WIDEST_INDEXED:
+            return False
         return bool(declared == "nvarchar" and (length == -1 or (needed is not None and length >= needed)))
     return declared in {"guid": ["uniqueidentifier"], "time": ["datetime2"]}.get(kind, ["int", "bigint"])

@@ -43,18 +43,24 @@ class Operation:
     """`changes` are made together or not at all, and only once however often a lost link repeats them.
 
     `answers` are SELECTs that follow. They must be safe to repeat.
+    One that `is_slow` goes over whole tables, and is not held to the `timeout` setting.
     """
 
     def __init__(
-        self, changes: Sequence[str] = (), answers: Sequence[str] = (), row_sets: Sequence[RowSet] = ()
+        self,
+        changes: Sequence[str] = (),
+        answers: Sequence[str] = (),
+        row_sets: Sequence[RowSet] = (),
+        is_slow: bool = False,
     ) -> None:
         self.changes = changes
         self.answers = answers
         self.row_sets = row_sets
+        self.is_slow = is_slow
 
 
-def query(*answers: str) -> Operation:
-    return Operation(answers=answers)
+def query(*answers: str, is_slow: bool = False) -> Operation:
+    return Operation(answers=answers, is_slow=is_slow)
 
 
 def fill_holes(sql: str, native: Mapping[str, str]) -> str:

@@ -24,6 +24,8 @@ class Feature:
     _store: Store
     _meaning: "Meaning"
     _namespace: str
+    _view: object
+    """Tells this instance from the others that `scoped` makes of it."""
 
     def _run(self, operation: Operation, **params: Any) -> Answers | None:
         """The operation's answers, or None if a guard undid it."""

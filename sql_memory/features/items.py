@@ -77,13 +77,20 @@ class Items(Feature):
         """Changes the given fields. False if there is no such item."""
         return self._update(id_or_uri, fields)
 
-    def forget(self, category: str, key: str | None = None, *, wing: str | None = None) -> bool:
+    def forget(
+        self,
+        category: str | None = None,
+        key: str | None = None,
+        *,
+        wing: str | None = None,
+        id_or_uri: str | None = None,
+    ) -> bool:
         """Hides the memory with this category and key, or any item whose id or URI is the only argument.
 
         False if there is no such item or it is forgotten already.
         """
         if key is None:
-            return self._forget(category)
+            return self._forget(category if id_or_uri is None else id_or_uri)
         holders = self._rows(keyed_sql.HOLDERS, identity_key=self._memory_key(category, key, wing))
         return sum(self._forget(holder["id"]) for holder in holders) > 0
 
@@ -104,7 +111,7 @@ class Items(Feature):
     def _erase(self, kind: Kind, item_id: str) -> bool:
         return self._run(sql.erase(kind.name), id=item_id, ordering=ordering(item_id)) is not None
 
-    def _forget(self, id_or_uri: str) -> bool:
+    def _forget(self, id_or_uri: object) -> bool:
         def hide(kind: Kind, item: Record) -> Record | None:
             return {"status": INACTIVE, "former_status": item["status"]} if kind.is_visible(item["status"]) else None
 
@@ -177,7 +184,7 @@ class Items(Feature):
                 raise InputError(f"Another {kind.name} has the key {new.row['key']!r} there already.")
         raise BackendUnavailable("The item kept changing under this call, which gave up. Nothing was written.")
 
-    def _memory_key(self, category: str, key: str, wing: str | None) -> str:
+    def _memory_key(self, category: str | None, key: str, wing: str | None) -> str:
         return identity(MEMORY, self._wing(wing), values.label("category", category), values.label("key", key))
 
 

@@ -32,7 +32,7 @@ class Keyed(Items):
         answers = self._write(sql.upsert(kind.name), entries, identity_keys=list(ids))
         assert answers
         answered = set()
-        for holder in sorted(answers[0], key=lambda row: -row["revision"]):
+        for holder in sorted(answers[0], key=lambda row: (-row["visible"], -row["revision"])):
             if holder["identity_key"] not in answered:
                 answered.add(holder["identity_key"])
                 ids[holder["identity_key"]] = holder["id"]

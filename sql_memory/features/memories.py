@@ -56,13 +56,11 @@ class Memories(Keyed):
             current = _still_active(self._rows(sql.RECALL, identity_key=identity_key))
             return current[0]["content"] if current else None
         current, earlier = self._answers(sql.RECALL_AS_OF, identity_key=identity_key, as_of=moment)
-        current = _still_active(current)[:1]
-        begun = [row for row in current if row["valid_from"] is None or row["valid_from"] <= moment]
-        versions = begun + earlier if current else []
-        held = max(versions, key=lambda row: row["valid_from"] or moment, default=None)
-        if held is None or (held.get("expires_at") and held["expires_at"] <= moment):
-            return None
-        return str(held["content"])
+        # Of the values that had begun by then, the one written last, as for the present.
+        for row in _still_active(current)[:1]:
+            for held in [row] if (row["valid_from"] or moment) <= moment else earlier:
+                return None if held["valid_to"] and held["valid_to"] <= moment else str(held["content"])
+        return None
 
     def get_recent(self, category: str, limit: int = 10) -> Rows[Memory]:
         """The category's memories in every wing, newest first."""

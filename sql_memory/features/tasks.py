@@ -158,7 +158,7 @@ class Tasks(Feature):
             claimed, more = self._answers(operation, claim=token, **scope)
             if claimed:
                 task = TASK.item(claimed[0])
-                self._store.claims.add(task["id"], Claim(task["namespace"], token, self._namespace))
+                self._store.claims.add(task["id"], self._view, Claim(task["namespace"], token, self._namespace))
                 return cast(ClaimedTask, task | {"claim": token})
             if not more:
                 break
@@ -166,7 +166,7 @@ class Tasks(Feature):
 
     def _as_holder(self, operation: Operation, task_id: str, claim: str | None, **params: Any) -> bool:
         item_id = id_of(TASK, task_id)
-        given = self._store.claims.get(item_id) if item_id else None
+        given = self._store.claims.get(item_id, self._view) if item_id else None
         token = (given and given.token) if claim is None else parse_id(values.text("claim", claim))
         if claim is not None and token is None:
             return False

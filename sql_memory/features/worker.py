@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from .. import values
@@ -18,6 +18,7 @@ from .tasks import Stop, Tasks, listed_types
 
 log = logging.getLogger("sql_memory")
 
+_LONGEST_ERROR = 100_000
 _SHORTEST_PAUSE = 0.05
 # How often a waiting worker looks at `stop`.
 _GLANCE = 0.05
@@ -119,16 +120,17 @@ def _as_result(returned: object) -> str:
         getattr(returned, "close", bool)()
         raise InputError("The handler is asynchronous. Use AsyncSQLMemory.work.")
     if isinstance(returned, Mapping | list | tuple | bool):
-        returned = json.dumps(
-            dict(returned) if isinstance(returned, Mapping) else returned, ensure_ascii=False, default=str
-        )
-    return values.text("result", "" if returned is None else str(returned))
+        with suppress(TypeError, ValueError):
+            plain = dict(returned) if isinstance(returned, Mapping) else returned
+            returned = json.dumps(plain, ensure_ascii=False, default=str)
+    return values.text("result", "" if returned is None else values.storable(str(returned)))
 
 
 def _described(error: Exception) -> str:
     import traceback
 
-    return values.storable(f"{type(error).__name__}: {error}\n\n{''.join(traceback.format_exception(error))}")
+    summary, trace = f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error))
+    return values.storable(f"{summary[:_LONGEST_ERROR]}\n\n{trace[:_LONGEST_ERROR]}")
 
 
 def _sleep(seconds: float, stopping: Callable[[], bool]) -> None:

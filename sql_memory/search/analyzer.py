@@ -96,9 +96,11 @@ def terms(text: str) -> tuple[list[str], int]:
     """The text's terms, repeats included, and its length in words that carry meaning."""
     found = tokens(text)
     meaningful = [token for token in found if not token.is_stop_word]
-    kept = found if len(found) <= _SHORT_TEXT or not meaningful else meaningful
-    listed = [term for token in kept for term in token.whole + token.parts]
-    return listed, len(listed) - (len(kept) - len(meaningful))
+    keeps_all = len(found) <= _SHORT_TEXT or not meaningful
+    listed = [term for token in meaningful for term in token.whole + token.parts]
+    # With a capital, a stop word may be part of a name, as in The Who.
+    stop_words = [t.parts[0] for t in found if t.is_stop_word and (keeps_all or (t.text.istitle() and t.text != "I"))]
+    return listed + stop_words, len(listed)
 
 
 @lru_cache(maxsize=50_000)

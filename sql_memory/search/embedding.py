@@ -1,6 +1,8 @@
 """Wraps any embedder: checks what it returns, and gives its vectors a name and a stored form."""
 
+import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,8 @@ from numpy.typing import NDArray
 
 from ..errors import SQLMemoryError
 from .entries import digest
+
+log = logging.getLogger("sql_memory")
 
 Vectors = NDArray[np.float32]
 
@@ -42,6 +46,20 @@ class Model:
                 f" size. For {len(texts)} texts it returned an array of shape {vectors.shape}."
             )
         return _unit(vectors)
+
+    def embed_or_skip(self, texts: list[str]) -> Vectors:
+        """Like `embed`, with zeros for a text that the embedder refuses while it still takes others."""
+        try:
+            return self.embed(texts)
+        except SQLMemoryError as error:
+            self.embed([_PROBE])
+            if len(texts) > 1:
+                return np.concatenate([self.embed_or_skip([text]) for text in texts])
+            # Once more, in case the embedder has only just come back.
+            with suppress(SQLMemoryError):
+                return self.embed(texts)
+            log.warning("One passage will be found by its words only, until reindex(). %s", error)
+            return np.zeros((1, self.dimensions), np.float32)
 
     def made(self, tag: str, probe: bytes) -> bool:
         """Whether the vectors with this tag and probe are this model's. Processors differ in the last digits."""

@@ -1,5 +1,7 @@
 """Turns ranked candidates into hits: whole items with a snippet, the newer of two rivals first."""
 
+import re
+
 from ..backends.statements.index import PASSAGES_PER_ITEM
 from ..kinds import KINDS, Record
 from . import analyzer, cues, passages
@@ -7,7 +9,11 @@ from .question import Question
 from .ranking import Ranked
 
 RIVALS_AMONG = 10
-_RIVAL_OVERLAP = 0.5
+_TELLS_OF_CHANGE = re.compile(
+    r"\b(?:now|instead|anymore|no longer|actually|new|changed|updated?|switched|correction|moved to)\b", re.IGNORECASE
+)
+_WORDS_OF_CHANGE = 5
+_MUCH_MORE_IMPORTANT = 3
 _RIVAL_STRENGTH = 0.75
 
 
@@ -53,18 +59,25 @@ def _put_newer_rivals_first(pairs: list[tuple[Ranked, Record]]) -> None:
     for upper in range(count):
         for lower in range(upper + 1, count):
             (first, older), (second, newer) = pairs[upper], pairs[lower]
-            if _may_supersede(second, first):
-                ours, theirs = terms_of(older), terms_of(newer)
-                if ours and len(ours & theirs) >= _RIVAL_OVERLAP * (len(ours) + len(theirs)) / 2:
-                    older["score"], newer["score"] = newer["score"], older["score"]
-                    pairs[upper], pairs[lower] = pairs[lower], pairs[upper]
+            if _may_supersede(second, first) and _say_nearly_the_same(
+                terms_of(older), terms_of(newer), newer["snippet"]
+            ):
+                older["score"], newer["score"] = newer["score"], older["score"]
+                pairs[upper], pairs[lower] = pairs[lower], pairs[upper]
+
+
+def _say_nearly_the_same(older: set[str], newer: set[str], new_text: str) -> bool:
+    """They share half their terms. A text that tells of a change may add a few more."""
+    shared = len(older & newer)
+    spare = _WORDS_OF_CHANGE if _TELLS_OF_CHANGE.search(new_text) else 0
+    return older != newer and shared > 0 and 2 * shared >= len(older) and 4 * shared >= len(older) + len(newer) - spare
 
 
 def _may_supersede(newer: Ranked, older: Ranked) -> bool:
     new, old = newer.candidate.row, older.candidate.row
     return bool(
         new["at"] > old["at"]
-        and new["importance"] >= old["importance"]
+        and old["importance"] - new["importance"] < _MUCH_MORE_IMPORTANT
         and new["speaker_key"] == old["speaker_key"]
         and not new["cues"] & (cues.ENDS_ASKING | cues.BY_ASSISTANT) & ~old["cues"]
         and newer.strength >= _RIVAL_STRENGTH * older.strength

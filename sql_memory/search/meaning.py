@@ -124,7 +124,7 @@ class Meaning:
             ours = ensure_set(backend, name, model) if name == namespace else find_set(backend, name, model)[0]
             if ours:
                 place = {"namespace": name, "vector_set": ours["vector_set"]}
-                backend.run(sql.START_OVER, place)
+                backend.run(sql.START_OVER, place | {"vector": bytes(model.dimensions)})
                 self._background.finish(name)
                 backend.run(sql.DROP_OTHER_SETS, place)
                 self.forget_matrix(name)
@@ -176,8 +176,7 @@ class Meaning:
         if callable(self._embedder):
             return Model(self._embedder)
         try:
-            with no_fork:
-                built_in = MiniLM(self._settings.model_path)
+            built_in = MiniLM(self._settings.model_path)
         except Exception as error:
             self._problem = f"Search is on words only, since the model could not be loaded: {error}"
             self._next_load = time.monotonic() + _RELOAD_SECONDS

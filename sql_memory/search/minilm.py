@@ -27,11 +27,16 @@ class MiniLM:
     model_name = REPOSITORY
 
     def __init__(self, folder: str | None = None) -> None:
+        # Outside the gate, since this may be a download.
+        files = [_locate(name, folder) for name in (_MODEL_FILE, _TOKENIZER_FILE)]
+        with no_fork:
+            self._load(*files)
+
+    def _load(self, model: Path, tokenizer: Path) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
-        model, tokenizer = (_locate(name, folder) for name in (_MODEL_FILE, _TOKENIZER_FILE))
         options = onnxruntime.SessionOptions()
         # Its own thread pool would not survive fork, and spins while it waits.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -71,7 +76,8 @@ def _locate(name: str, folder: str | None) -> Path:
             if candidate.is_file():
                 return candidate
         raise ConfigError(f"The model folder {folder} has no {name}. Copy it there from {REPOSITORY}.")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    with no_fork:
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     # The cache is asked first, since the hub's client would check for a newer version on every load.
     cached = try_to_load_from_cache(REPOSITORY, name)

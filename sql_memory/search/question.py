@@ -42,6 +42,8 @@ _ASKS_ASSISTANT = re.compile(
 class Question(NamedTuple):
     weights: dict[str, float]
     """Each term, with how much it counts."""
+    fragments: frozenset[str]
+    """Terms such as the 3 of S3, which help a match but do not make one."""
     identifiers: frozenset[str]
     """The terms that name one thing exactly."""
     words: frozenset[str]
@@ -83,6 +85,8 @@ def read_question(text: str, now: datetime) -> Question:
     is_keywords = len(meaningful) == len(subject) <= _MOST_KEYWORDS and not period
     return Question(
         weights,
+        fragments=frozenset(part for token in meaningful if token.whole for part in token.parts if _is_fragment(part))
+        - {token.text.lower() for token in meaningful},
         identifiers=frozenset(term for token in meaningful if (term := _identifier(token))),
         words=frozenset(fold(token.text) for token in meaningful),
         passages=[timeless[start:end] for start, end in spans],
@@ -103,6 +107,10 @@ def _weighted_terms(token: analyzer.Token) -> dict[str, float]:
     # A short run of nothing but syllables is one word, and its halves mean other things.
     is_one_word = len(syllables) == len(token.text) <= 3
     return pairs if is_one_word else pairs | dict.fromkeys(syllables, _SYLLABLE_WEIGHT)
+
+
+def _is_fragment(part: str) -> bool:
+    return len(part) <= (3 if part.isdigit() else 1)
 
 
 def _identifier(token: analyzer.Token) -> str | None:

@@ -1,5 +1,6 @@
 """Decides which candidates bear on the question at all, so that a search for nothing finds nothing."""
 
+from . import cues
 from .candidates import Candidate, Found, Place
 from .question import Question
 
@@ -27,11 +28,15 @@ def relevant_places(found: Found, question: Question, min_similarity: float) -> 
     if best < needed and all(_is_chance(c, found, question, needed) for c in found.candidates):
         return set()
     floor = max(needed, _NEXT_BEST * best)
-    own = {c.place for c in found.candidates if c.terms or (c.likeness and c.likeness.cosine >= floor)}
-    around = {(session, position + step) for session, position in own if session is not None for step in _REACH}
+    own = [c for c in found.candidates if _shares_a_word(c, question) or (c.likeness and c.likeness.cosine >= floor)]
+    places = {c.place for c in own}
+    if question.is_keywords:
+        # Whoever looks up a word wants the texts that have it, and at most the answers to them.
+        return places | {(c.place[0], c.place[1] + 1) for c in own if c.place[0] and c.row["cues"] & cues.ASKS}
+    around = {(session, position + step) for session, position in places if session is not None for step in _REACH}
     # What was said at the named time may tell of the subject in other words.
-    sessions = {session for session, _ in own if session is not None} if question.period else set()
-    return own | around | {c.place for c in found.candidates if c.row["session"] in sessions}
+    sessions = {session for session, _ in places if session is not None} if question.period else set()
+    return places | around | {c.place for c in found.candidates if c.row["session"] in sessions}
 
 
 def confidence(found: Found) -> float:
@@ -40,13 +45,17 @@ def confidence(found: Found) -> float:
     return min(max(best_share, _best_likeness(found) / _SURE_LIKENESS), 1.0)
 
 
+def _shares_a_word(candidate: Candidate, question: Question) -> bool:
+    return not question.fragments.issuperset(candidate.terms)
+
+
 def _best_likeness(found: Found) -> float:
     return max((c.likeness.cosine for c in found.candidates if c.likeness), default=0.0)
 
 
 def _is_chance(candidate: Candidate, found: Found, question: Question, min_similarity: float) -> bool:
     """Whether it shares no word with the question, or only a stray one in a text about something else."""
-    if not candidate.terms:
+    if not _shares_a_word(candidate, question):
         return True
     if not candidate.likeness or len(found.rarity) > _LONGEST_QUESTION or question.identifiers & {*candidate.terms}:
         return False

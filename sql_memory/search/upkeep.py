@@ -43,7 +43,7 @@ def index_problems(backend: Backend) -> list[str]:
 
 def mend_index(backend: Backend) -> int:
     """Returns how many items were indexed anew. Others may go on writing meanwhile."""
-    backend.run(sql.LOWER_IDS, {})
+    backend.run(sql.TIDY, {})
     if any(_counts(backend, sql.STRAYS)):
         backend.run(sql.REMOVE_STRAYS, {})
     # First, since an item's old terms can only be removed from an index that really has them.

@@ -48,7 +48,7 @@ def embed_batch(backend: Backend, namespace: str, model: Model, vector_set: Reco
     items = fetch_items(backend, namespace, {row["id"]: row["kind"] for row in pending})
     texts = [_text(items.get(row["id"]), row) for row in pending]
     distinct = list(dict.fromkeys(filter(str.strip, texts)))
-    made = dict(zip(distinct, map(to_bytes, model.embed(distinct)), strict=True)) if distinct else {}
+    made = dict(zip(distinct, map(to_bytes, model.embed_or_skip(distinct)), strict=True)) if distinct else {}
     rows = [
         {
             "passage": row["passage"],

@@ -145,3 +145,14 @@ def test_many_writers_to_one_key_leave_one_entry(mem):
     assert len({item_id for each in ids for item_id in each}) == 1
     values = column(mem.history("race", "key")) + column(mem.items())
     assert sorted(values) == [f"{writer}-{n}" for writer in range(6) for n in range(4)]
+
+
+def test_as_of_agrees_with_expiry_and_with_a_backdated_write(mem):
+    mem.remember("facts", "code", "expired", at="2020-01-01", expires_at="2020-02-01")
+    mem.remember("facts", "code", "overruled", at="2024-01-01")
+    mem.remember("facts", "code", "backdated", at="2023-01-01")
+    held = [
+        mem.recall("facts", "code", as_of=at) for at in ("2020-01-15", "2020-06-01", "2023-06-01", "2025-01-01", None)
+    ]
+    assert held == ["expired", None, "backdated", "backdated", "backdated"]
+    assert column(mem.history("facts", "code"), "valid_to") == [utc(2020, 2, 1), utc(2024, 1, 1)]

@@ -183,3 +183,10 @@ def test_tasks_are_listed_counted_and_pruned(mem):
 def test_a_senseless_lease_is_refused(mem, lease):
     with pytest.raises(InputError, match="lease"):
         mem.claim_next_task(lease=lease)
+
+
+def test_scoped_views_each_use_their_own_token(mem):
+    task_id, other = mem.queue_task("agent", "type"), mem.scoped(mem.namespace)
+    claim_and_lose(mem)
+    other.claim_next_task()
+    assert (mem.complete_task(task_id), other.complete_task(task_id)) == (False, True)

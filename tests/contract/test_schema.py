@@ -205,3 +205,16 @@ def test_a_schema_from_the_future_is_refused_untouched(database, own_mem):
             with pytest.raises(SchemaError, match="version 99, which is newer"):
                 call()
     assert snapshot(database) == before
+
+
+def test_a_column_that_cannot_be_indexed_is_refused_before_any_change(on_server, database):
+    create_base_tables(database)
+    database.sql("DROP TABLE memory.Sessions")
+    columns = "session_key NVARCHAR(MAX), agent NVARCHAR(100), status NVARCHAR(50), metadata NVARCHAR(MAX)"
+    database.sql(
+        f"CREATE TABLE memory.Sessions (id UNIQUEIDENTIFIER, {columns}, started_at DATETIME2, ended_at DATETIME2)"
+    )
+    before = snapshot(database)
+    with SQLMemory(**database.place) as mem, pytest.raises(SchemaError, match="Sessions has session_key"):
+        mem.ensure_schema()
+    assert snapshot(database) == before

@@ -189,9 +189,33 @@ def test_calls_take_few_round_trips(mem, operations):
     def trips(call, *args):
         operations.clear()
         call(*args)
-        return len([each for each in operations if "@oldest" not in str(each.changes)])
+        return len(operations)
 
     once = [(mem.remember, "c", "k", "walrus"), (mem.remember, "c", "k", "walrus again"), (mem.recall, "c", "k")]
     once += [(mem.log_event, "e"), (mem.queue_task, "a", "t"), (mem.claim_next_task,), (mem.get_pending_tasks,)]
     assert [trips(*call) for call in once] == [1] * len(once)
     assert trips(mem.search, "walrus today") == 3
+
+
+@pytest.mark.parametrize(
+    ("query", "old", "new"),
+    [
+        ("when is the standup?", "The standup is at 9am", "The standup has been moved to 10am from now on"),
+        ("where do I live?", "I live in Berlin", "I moved and now I live in Lisbon"),
+        ("desk", "desk: 4", "desk: 9"),
+    ],
+)
+def test_a_correction_beats_a_slightly_more_important_fact(mem, query, old, new):
+    remember_all(mem, [old], importance=4, at=NOW - timedelta(days=20))
+    remember_all(mem, [new], at=NOW)
+    assert column(mem.search(query, now=NOW)) == [new, old]
+
+
+def test_a_keyword_finds_the_texts_that_have_it_and_no_more(mem):
+    say(mem, "chat", "Hello", "My bike is teal", "Ok")
+    mem.add_messages("chat", [{"role": "assistant", "content": "Try an S3 bucket"}])
+    remember_all(
+        mem, ["Pick up 3 parcels in room 10", "Last night we finally went to see The Who play at the old arena"]
+    )
+    found = [column(mem.search(query)) for query in ("teal", "S3", "10.0.0.1")]
+    assert (found, len(mem.search("The Who"))) == ([["My bike is teal"], ["Try an S3 bucket"], []], 1)

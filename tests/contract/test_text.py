@@ -1,3 +1,5 @@
+from enum import Enum
+
 import pytest
 
 from sql_memory import InputError
@@ -85,3 +87,9 @@ def test_dicts_and_lists_are_stored_as_json(mem):
     for payload in ({"x": float("inf")}, {"x": object()}, 5):
         with pytest.raises(InputError, match="payload"):
             mem.queue_task("a", "t", payload)
+
+
+def test_a_member_of_an_enum_is_stored_as_its_text(mem):
+    role = Enum("Role", {"WORKER": "worker"}, type=str).WORKER
+    mem.queue_task(role, role, role)
+    assert mem.claim_next_task("worker", task_types=[role])["payload"] == "worker"

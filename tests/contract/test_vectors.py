@@ -101,3 +101,19 @@ def test_a_broken_embedder_costs_no_write_and_no_word_search(place, broken, capl
         with pytest.raises(SQLMemoryError, match="The embedder"):
             mem.flush()
     assert "words only" in caplog.text
+
+
+def test_one_refused_text_holds_up_no_other_and_reindex_tries_it_again(database, own_mem, caplog):
+    refused = ["sedan"]
+
+    def picky(texts):
+        assert not any(word in text for word in refused for text in texts)
+        return by_topic(texts)
+
+    with SQLMemory(**database.place, embedder=picky) as mem:
+        remember_all(mem, ["a sedan", "a puppy"])
+        mem.flush()
+        assert (column(mem.search("dog")), mem.search("car"), "One passage" in caplog.text) == (["a puppy"], [], True)
+        refused.clear()
+        mem.reindex()
+        assert column(mem.search("car")) == ["a sedan"]

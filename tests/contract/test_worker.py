@@ -29,7 +29,7 @@ SQLMemory(**json.loads(sys.argv[1]), embedder=None).work("agent", handler)
 
 
 def test_results_and_exceptions_are_recorded(mem):
-    outcomes = [None, "text", {"day": date(2030, 1, 2)}, 7, KeyError("odd \0 text"), "nul \0"]
+    outcomes = [None, "text", {"day": date(2030, 1, 2)}, 7, "nul \0", {(1, 2): 3}, KeyError("odd \0 text")]
     ids = [mem.queue_task("agent", "type", str(n)) for n in range(len(outcomes))]
 
     def handler(task):
@@ -39,12 +39,11 @@ def test_results_and_exceptions_are_recorded(mem):
             raise outcome
         return outcome
 
-    assert mem.work("agent", handler, until_empty=True) == 6
-    tasks = [mem.get(each) for each in ids]
-    assert column(tasks, "status") == ["completed"] * 4 + ["failed"] * 2
-    assert column(tasks[:4], "result") == ["", "text", '{"day": "2030-01-02"}', "7"]
-    assert tasks[4]["error"].startswith("KeyError") and "Traceback" in tasks[4]["error"]
-    assert "NUL" in tasks[5]["error"]
+    assert mem.work("agent", handler, until_empty=True) == 7
+    *completed, failed = (mem.get(each) for each in ids)
+    assert column([*completed, failed], "status") == ["completed"] * 6 + ["failed"]
+    assert column(completed, "result") == ["", "text", '{"day": "2030-01-02"}', "7", "nul \ufffd", "{(1, 2): 3}"]
+    assert failed["error"].startswith("KeyError") and "Traceback" in failed["error"]
 
 
 def test_the_lease_is_renewed_while_the_handler_runs(mem, target):
@@ -154,9 +153,13 @@ def test_async_tasks_each_use_their_own_token(mem):
     async def main():
         face = AsyncSQLMemory(mem)
         task_id = await face.queue_task("agent", "type")
-        await face.claim_next_task(lease=0.05)
+
+        async def rival():
+            return await asyncio.wait_for(face.claim_next_task(), 60)
+
+        await asyncio.wait_for(face.claim_next_task(lease=0.05), 60)
         await asyncio.sleep(0.1)
-        assert await asyncio.create_task(face.claim_next_task())
+        assert await asyncio.create_task(rival())
         return await face.complete_task(task_id)
 
     assert asyncio.run(main()) is False

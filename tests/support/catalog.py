@@ -7,7 +7,6 @@ from functools import cache
 
 from sql_memory.backends import statements
 from sql_memory.backends.operation import Operation
-from sql_memory.backends.sqlserver import dialect
 from sql_memory.backends.statements import items, keyed, maintenance, search, tasks
 from sql_memory.kinds import KINDS, SEARCHED
 
@@ -29,7 +28,7 @@ BUILDERS = {
 
 @cache
 def catalog():
-    found = {"PRUNE_RECEIPTS": dialect.PRUNE_RECEIPTS}
+    found = {}
     for listed in pkgutil.iter_modules(statements.__path__):
         module = importlib.import_module(f"{statements.__name__}.{listed.name}")
         found |= {f"{listed.name}.{name}": each for name, each in vars(module).items() if isinstance(each, Operation)}

@@ -55,7 +55,7 @@ def unused_port():
 
 def _connect(place):
     settings = Settings("test", {name: value for name, value in place.items() if name != "backend"})
-    return PymssqlDriver(settings).connect(120)
+    return PymssqlDriver(settings).connect(30, 120)
 
 
 class Files:

@@ -51,7 +51,7 @@ _REWRITES = (
     (r"\bmemory\.", ""),
     (f" {EXACT}", ""),
     (re.escape(NOW), "@now"),
-    (r" WITH \(UPDLOCK[^)]*\)", ""),
+    (r" WITH \((?:UPDLOCK|READPAST)[^)]*\)", ""),
     (r"(?:ORDER BY \(SELECT NULL\) )?OFFSET 0 ROWS FETCH NEXT (\S+) ROWS ONLY", r"LIMIT \1"),
     (LIST.pattern, r"json_each(@\1)"),
     (r"\bCONCAT\(([^,()]+), ([^,()]+)\)", r"(\1 || \2)"),

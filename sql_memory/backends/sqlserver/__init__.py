@@ -1,17 +1,14 @@
 """SQL Server 2019+ and Azure SQL, through pymssql or pyodbc."""
 
-import itertools
 import logging
 import math
-import random
-import time
 from base64 import b64decode
 from collections.abc import Callable
 from datetime import timezone
 from functools import cached_property
 from typing import Any
 
-from ...errors import ConfigError, SQLMemoryError
+from ...errors import BackendUnavailable, ConfigError, SQLMemoryError
 from ...kinds import Record
 from ...settings import Settings
 from ..base import Answers, Backend, Params
@@ -24,8 +21,9 @@ from .pool import Pool
 
 log = logging.getLogger("sql_memory")
 
-_WRITES_BETWEEN_PRUNES = 500
-# Migrations and integrity checks take as long as the database is large.
+# Azure advises no less for a login.
+_LOGIN_SECONDS = 30
+# Migrations, checks and repairs take as long as the database is large.
 _MAINTENANCE_SECONDS = 3600
 
 _DECODERS: dict[str, Callable[[Any], Any]] = {
@@ -50,9 +48,9 @@ class SQLServerBackend(Backend):
             raise ConfigError("access_token must be a callable that returns a fresh token.")
         self._access_token = access_token
         self._pool = Pool(settings.pool_size)
+        # A connection gets its query timeout when it opens, so slow work has connections of its own.
+        self._slow_pool = Pool(2)
         self._ever_connected = False
-        # From a random start, so that processes that make one write each also take their turn.
-        self._writes = itertools.count(random.SystemRandom().randrange(_WRITES_BETWEEN_PRUNES))
         place = "" if settings.connection_string else f" (database {settings.database} on {settings.server})"
         self.where = f"The backend {settings.backend!r}{place}"
 
@@ -66,62 +64,52 @@ class SQLServerBackend(Backend):
 
         return PyodbcDriver(self.settings, self._access_token)
 
-    def run(self, operation: Operation, params: Params, *, patient: bool = True) -> Answers | None:
-        if operation.changes and next(self._writes) % _WRITES_BETWEEN_PRUNES == 0:
-            self._prune_receipts()
-        return super().run(operation, params, patient=patient)
-
     def _attempt(self, operation: Operation, params: Params, receipt: str | None, seconds: float) -> Answers | None:
         batch, values = dialect.prepare(operation, params, receipt)
         # Half the timeout for each try leaves time for another after a stall.
-        seconds = min(seconds, self.settings.timeout / 2)
-        answers = self._call(self._pool, lambda cursor: self._driver.execute(cursor, batch, values), seconds)
+        seconds = _MAINTENANCE_SECONDS if operation.is_slow else min(seconds, self.settings.timeout / 2)
+        pool = self._slow_pool if operation.is_slow else self._pool
+        answers = self._call(pool, lambda cursor: self._driver.execute(cursor, batch, values), seconds)
         if not answers or not answers[-1] or "done" not in answers[-1][0]:
-            self._pool.close()
+            pool.close()
             raise TransientFault("The server's reply was cut short.")
         return answers[:-1] if answers[-1][0]["done"] else None
 
     def apply_migration(self, version: int, script: str) -> bool:
-        return bool(self._run_long(script))
+        return bool(self._run_slow(script))
 
     def integrity_problems(self) -> list[str]:
         try:
-            answers = self._run_long(dialect.INTEGRITY_CHECK)
+            answers = self._run_slow(dialect.INTEGRITY_CHECK)
+        except BackendUnavailable:
+            raise
         except SQLMemoryError as error:
-            if type(error) not in (SQLMemoryError, ConfigError):
-                raise
+            if not isinstance(error, ConfigError) and "supported" not in str(error):
+                return [str(error)]
             log.info("The server's own integrity check was not run. %s", error)
             return []
         return [row["MessageText"] for rows in answers for row in rows]
 
     def close(self) -> None:
         self._pool.close()
+        self._slow_pool.close()
 
-    def _prune_receipts(self) -> None:
-        expired = f"{int((time.time() - 7_200) * 1000):012x}"
-        try:
-            super().run(dialect.PRUNE_RECEIPTS, {"oldest": expired}, patient=False)
-        except SQLMemoryError as error:
-            log.info("Old receipts were left for later. %s", error)
-
-    def _run_long(self, sql: str) -> Answers:
-        """Runs fixed text with no time limit to speak of, on a connection of its own."""
-        pool = Pool(1)
-        try:
-            return with_retries(
-                lambda _: self._call(pool, lambda cursor: cursor.execute(sql), _MAINTENANCE_SECONDS),
-                self.settings.timeout,
-                self.where,
-            )
-        finally:
-            pool.close()
+    def _run_slow(self, sql: str) -> Answers:
+        return with_retries(
+            lambda _: self._call(self._slow_pool, lambda cursor: cursor.execute(sql), _MAINTENANCE_SECONDS),
+            self.settings.timeout,
+            self.where,
+        )
 
     def _call(self, pool: Pool, execute: Callable[[Any], object], seconds: float) -> Answers:
         driver = self._driver
 
         def connect() -> Any:
             try:
-                connection = driver.connect(math.ceil(max(seconds, self.settings.timeout / 2)))
+                # The login gives up just before we would, so that the driver can say why.
+                one_try = self.settings.timeout / 2
+                login_seconds = math.ceil(min(_LOGIN_SECONDS, 0.8 * min(seconds, one_try)))
+                connection = driver.connect(login_seconds, math.ceil(max(seconds, one_try)))
                 connection.cursor().execute(dialect.SESSION_OPTIONS)
             except driver.errors as error:
                 raise self._fault(error, connecting=True) from self._safe_cause(error)

@@ -1,6 +1,9 @@
 """Makes one T-SQL batch of an operation, and holds the statements that only SQL Server needs."""
 
+import itertools
+import random
 import re
+import time
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -54,13 +57,16 @@ NATIVE = {
 
 SESSION_OPTIONS = "SET NOCOUNT ON; SET XACT_ABORT ON; SET TRANSACTION ISOLATION LEVEL READ COMMITTED"
 INTEGRITY_CHECK = "DBCC CHECKDB WITH NO_INFOMSGS, TABLERESULTS"
-PRUNE_RECEIPTS = Operation(
-    [
-        "DELETE FROM memory.Receipts WHERE [receipt] IN (SELECT TOP (5000) [receipt] FROM memory.Receipts"
-        " WITH (READPAST, UPDLOCK, ROWLOCK) WHERE [receipt] < @oldest"
-        " AND [created_at] < DATEADD(hour, -2, SYSUTCDATETIME()) ORDER BY [receipt])"
-    ]
+# A receipt begins with the client's time, which finds the old ones; the server's own time has the last word.
+_PRUNE_RECEIPTS = (
+    "IF @oldest IS NOT NULL DELETE FROM memory.Receipts WHERE [receipt] IN (SELECT TOP (2000) [receipt]"
+    " FROM memory.Receipts WITH (READPAST, UPDLOCK, ROWLOCK) WHERE [receipt] < @oldest"
+    " AND [created_at] < DATEADD(hour, -2, SYSUTCDATETIME()) ORDER BY [receipt]);"
 )
+_RECEIPT_SECONDS = 7200
+_WRITES_BETWEEN_PRUNES = 500
+# From a random start, so that processes that make one write each also take their turn.
+_writes = itertools.count(random.SystemRandom().randrange(_WRITES_BETWEEN_PRUNES))
 
 _SQL_TYPES = {
     "guid": "UNIQUEIDENTIFIER",
@@ -141,14 +147,16 @@ def _script(operation: Operation) -> str:
             lines.append(f"{statement};")
             if isinstance(statement, Guard):
                 lines.append("IF @@ROWCOUNT = 0 BEGIN ROLLBACK; SELECT 0 AS [done]; RETURN; END;")
-        lines += ["END;", "COMMIT;"]
+        lines += ["END;", "COMMIT;", _PRUNE_RECEIPTS]
     return "\n".join([*lines, *(f"{answer};" for answer in operation.answers), "SELECT 1 AS [done];"])
 
 
 def prepare(operation: Operation, params: Params, receipt: str | None) -> tuple[Batch, list[Any]]:
     """The batch and its values: text, whole numbers and None, which every driver sends unharmed."""
     batch = compose(operation, tuple(len(params[rows.name]) == 1 for rows in operation.row_sets))
-    values = {**params, "receipt": receipt}
+    prunes = receipt and next(_writes) % _WRITES_BETWEEN_PRUNES == 0
+    oldest = f"{int((time.time() - _RECEIPT_SECONDS) * 1000):012x}" if prunes else None
+    values = {**params, "receipt": receipt, "oldest": oldest}
     for name, columns in batch.packed.items():
         if len(params[name]) == 1:
             values |= {f"{name}_{column}": params[name][0][column] for column in columns}

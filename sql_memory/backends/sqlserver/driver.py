@@ -20,7 +20,7 @@ class Driver(ABC):
     secrets: list[str]
 
     @abstractmethod
-    def connect(self, seconds: int) -> Any:
+    def connect(self, login_seconds: int, seconds: int) -> Any:
         """A DB-API connection in autocommit mode, whose login and queries time out."""
 
     @abstractmethod

@@ -8,7 +8,7 @@ from .driver import Failure
 # Failover, throttling, and a serverless database that is waking.
 _BUSY = {233, 1204, 4221, 10928, 10929, 40143, 40197, 40501, 40540, 40613, 49918, 49919, 49920}
 # A server that is stopping or starting, and a database that is recovering.
-_RESTARTING = {596, 922, 6005, 17142, 18401}
+_RESTARTING = {596, 921, 922, 927, 952, 976, 978, 983, 6005, 17142, 18401}
 # Deadlocks and lock timeouts. 51222 is our own, for an application lock.
 _CONTENDED = {1205, 1222, 51222}
 # Two first writes to a namespace, or a retry that met its own first try.
@@ -31,9 +31,13 @@ def translate(failure: Failure, settings: Settings, where: str, connecting: bool
         advice = f"{text} Check {settings.variable('database')}, and that the login may use it."
         return TransientFault(advice, error=None if ever_connected else ConfigError)
     if 18456 in numbers or failure.state == "28000":
+        # pymssql reports only the 18456, so a login that has worked may be meeting a database in recovery.
+        if ever_connected and not failure.state:
+            return TransientFault(f"{text} The database may be recovering, or the password has changed.", pause=10)
+        user, password, database = map(settings.variable, ("user", "password", "database"))
         return ConfigError(
-            f"{where} refused the login: {text} Check {settings.variable('user')} and"
-            f" {settings.variable('password')}. In .env, put the password in single quotes."
+            f"{where} refused the login: {text} Check {user}, {password} and {database}."
+            " In .env, put the password in single quotes."
         )
     if 40615 in numbers:
         return ConfigError(f"{where}: {text} Add this machine's address to the server's firewall rules.")
@@ -53,7 +57,7 @@ def translate(failure: Failure, settings: Settings, where: str, connecting: bool
         return TransientFault(text)
     if numbers & {207, 208}:
         return SchemaError(f"{where} lacks a table or column that sql-memory needs, or has another layout: {text}")
-    if numbers & {229, 262, 2760}:
+    if numbers & {229, 262, 2571, 2760, 7983}:
         return ConfigError(f"{where}: the login lacks a right that it needs: {text}")
     if numbers & {1101, 1105, 9002, 40544}:
         return BackendUnavailable(f"{where} is full. Nothing was written. {text}")

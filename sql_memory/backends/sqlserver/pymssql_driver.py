@@ -21,7 +21,7 @@ class PymssqlDriver(Driver):
         self.errors = (pymssql.Error, pymssql._mssql.MSSQLException)
         self.secrets = [settings.password or ""]
 
-    def connect(self, seconds: int) -> Any:
+    def connect(self, login_seconds: int, seconds: int) -> Any:
         settings = self._settings
         host = f"[{settings.server}]" if ":" in str(settings.server) else settings.server
         return self._pymssql.connect(
@@ -33,7 +33,7 @@ class PymssqlDriver(Driver):
             appname="sql-memory",
             autocommit=True,
             timeout=seconds,
-            login_timeout=seconds,
+            login_timeout=login_seconds,
             encryption="require" if settings.encrypt else "request",
             # Otherwise a failed handshake is tried again as TDS 5, with the password in clear.
             tds_version="7.4",
@@ -53,7 +53,7 @@ class PymssqlDriver(Driver):
         if "Not connected" in text or "Connection is closed" in text:
             numbers.add(20047)
         text = re.sub(r"DB-Lib error message \d+, severity \d+:\n|General SQL Server error:.*\n", " ", text)
-        return Failure(frozenset(numbers), "", " ".join(dict.fromkeys(map(str.strip, text.split("\n")))).strip())
+        return Failure(frozenset(numbers), "", " ".join(" ".join(dict.fromkeys(text.split("\n"))).split()))
 
 
 def statement(batch: Batch, values: list[Any]) -> tuple[str, tuple[Any, ...]]:

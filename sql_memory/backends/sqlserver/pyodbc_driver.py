@@ -31,19 +31,21 @@ class PyodbcDriver(Driver):
         given = _keywords(settings.connection_string or "")
         self.secrets = [settings.password or "", given.get("pwd", ""), given.get("password", "")]
 
-    def connect(self, seconds: int) -> Any:
+    def connect(self, login_seconds: int, seconds: int) -> Any:
         attributes = {_ACCESS_TOKEN_ATTRIBUTE: self._token()} if self._access_token else {}
         *uncertain, last = self._candidates
         for candidate in uncertain:
             try:
-                return self._open(candidate, seconds, attributes)
+                return self._open(candidate, login_seconds, seconds, attributes)
             except self.errors as error:
                 if not re.search(r"\(18456\)|[Ss]yntax error", str(error)):
                     raise
-        return self._open(last, seconds, attributes)
+        return self._open(last, login_seconds, seconds, attributes)
 
-    def _open(self, connection_string: str, seconds: int, attributes: dict[int, bytes]) -> Any:
-        connection = self._pyodbc.connect(connection_string, autocommit=True, timeout=seconds, attrs_before=attributes)
+    def _open(self, connection_string: str, login_seconds: int, seconds: int, attributes: dict[int, bytes]) -> Any:
+        connection = self._pyodbc.connect(
+            connection_string, autocommit=True, timeout=login_seconds, attrs_before=attributes
+        )
         connection.timeout = seconds
         self._candidates = [connection_string]
         return connection
@@ -72,7 +74,7 @@ class PyodbcDriver(Driver):
         state, text = (str(error.args[0]), str(error.args[-1])) if error.args else ("", "")
         # Only at the end of a record, since messages quote users' data.
         numbers = re.findall(r"\((\d+)\)(?: \(SQL\w+\))?(?=; \[|$)", text)
-        text = re.sub(r"\[[^\]]*\] ?| \(SQL\w+\)", "", text)
+        text = re.sub(r"(?:^|(?<=; ))(?:\[[^\]]*\] ?)+| \(SQL\w+\)", "", text)
         return Failure(frozenset(map(int, numbers)), state, text)
 
 
@@ -83,9 +85,14 @@ def connection_strings(settings: Settings, installed: list[str], has_token: bool
     is_freetds = "tds" in driver.lower()
     keywords: dict[str, str] = {}
     if not settings.connection_string:
-        instance = f"\\{settings.instance}" if settings.instance else f",{settings.port or 1433}"
         keywords["Driver"] = driver
-        keywords["Server"] = f"{'' if is_freetds else 'tcp:'}{settings.server}{instance}"
+        if settings.instance:
+            keywords["Server"] = f"{'' if is_freetds else 'tcp:'}{settings.server}\\{settings.instance}"
+        elif is_freetds:
+            # Given host,port, FreeTDS 1.3 puts a NUL into the server's name in its login.
+            keywords |= {"Server": str(settings.server), "Port": str(settings.port or 1433)}
+        else:
+            keywords["Server"] = f"tcp:{settings.server},{settings.port or 1433}"
         keywords["Database"] = str(settings.database)
         keywords["APP"] = "sql-memory"
     if not has_token and not given.keys() & {"trusted_connection", "authentication"}:

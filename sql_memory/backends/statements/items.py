@@ -151,12 +151,18 @@ def _content_differs(table: str) -> str:
 
 
 def to_history(kind: Kind, rows: RowSet, joins: str, where: str) -> str:
+    """The old value held until the new one's time, or until it expired."""
+    end = (
+        "CASE WHEN t.[expires_at] < r.[at] THEN t.[expires_at] ELSE r.[at] END"
+        if "expires_at" in kind.columns
+        else "r.[at]"
+    )
     values = {
         "namespace": "@namespace",
         "item_id": "t.[id]",
         "content": "t.[content]",
         "valid_from": held_since("t"),
-        "valid_to": "r.[at]",
+        "valid_to": f"CASE WHEN {end} < {held_since('t')} THEN {held_since('t')} ELSE {end} END",
     }
     source = f"FROM {rows}{joins} CROSS JOIN memory.{kind.table} AS t"
     return insert("History", values, f"{source} WHERE {where} AND t.{OURS} AND {_content_differs('t')}")

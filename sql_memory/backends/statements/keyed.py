@@ -3,7 +3,8 @@
 from functools import cache
 
 from ...kinds import KINDS, MEMORY
-from ..operation import FIRST, Operation, assignments, copied, insert, query
+from ..fields import type_of
+from ..operation import EXACT, FIRST, Operation, assignments, copied, insert, query
 from . import index, items
 from .index import IN_VIEW, OURS, PASSAGES
 
@@ -17,10 +18,9 @@ _KEPT_IN_ENTRY = {"importance": "3", "tag_keys": "''", "tag_terms": "''", "room_
 
 
 def _or_else(kept: dict[str, str], table: str | None = None) -> dict[str, str]:
-    return {
-        column: f"COALESCE(r.[{column}], {f'{table}.[{column}]' if table else default})"
-        for column, default in kept.items()
-    }
+    """What is given, or else what `table` has, or else the default. Text on both sides needs one collation."""
+    stored = {column: f"{table}.[{column}]{f' {EXACT}' if type_of(column) == 'text' else ''}" for column in kept}
+    return {column: f"COALESCE(r.[{column}], {fallback})" for column, fallback in (stored if table else kept).items()}
 
 
 @cache
@@ -79,8 +79,8 @@ _HISTORY = (
 )
 HISTORY = query(f"SELECT h.[item_id] AS [id], h.[content], h.[valid_from], h.[valid_to] {_HISTORY} ORDER BY h.[number]")
 RECALL_AS_OF = query(
-    f"SELECT t.[content], t.[status], t.[expires_at], {items.held_since('t')} AS [valid_from]"
+    f"SELECT t.[content], t.[status], t.[expires_at] AS [valid_to], {items.held_since('t')} AS [valid_from]"
     f" {_MEMORY} AND i.[visible] = 1 {_CURRENT_FIRST}",
-    f"SELECT h.[content], h.[valid_from] {_HISTORY} AND i.[visible] = 1 AND h.[valid_from] <= @as_of"
-    f" ORDER BY h.[valid_from] DESC, h.[number] DESC {FIRST}",
+    f"SELECT h.[content], h.[valid_to] {_HISTORY} AND i.[visible] = 1 AND h.[valid_from] <= @as_of"
+    f" ORDER BY h.[number] DESC {FIRST}",
 )

@@ -12,12 +12,19 @@ NAMESPACES = query(
         f"SELECT [namespace] FROM memory.{table}" for table in (*(kind.table for kind in KINDS.values()), "Sessions")
     )
 )
-# Where ids are text, plain SQL may have written them in capitals.
-LOWER_IDS = Operation(
+_LOWER_ID = "{{lower_id}}"
+# Plain SQL may have left NULLs in what lists are sorted by, and, where ids are text, capitals in an id.
+TIDY = Operation(
     [
-        f"UPDATE memory.{kind.table} SET [id] = {{{{lower_id}}}} WHERE [id] <> {{{{lower_id}}}}"
-        for kind in KINDS.values()
-    ]
+        *(f"UPDATE memory.{kind.table} SET [id] = {_LOWER_ID} WHERE [id] <> {_LOWER_ID}" for kind in KINDS.values()),
+        *(
+            f"UPDATE memory.{kind.table} SET [{column}] = {kind.columns[column]!r} WHERE [{column}] IS NULL"
+            for kind in KINDS.values()
+            if kind.has_workflow
+            for column in ("status", "priority")
+        ),
+    ],
+    is_slow=True,
 )
 INDEXED_NAMESPACES = query("SELECT [namespace] FROM memory.Namespaces")
 
@@ -62,6 +69,7 @@ NAMESPACE_DAMAGE = query(
     f"SELECT COUNT(*) AS [count] FROM memory.Items AS i WHERE i.{OURS} AND {_is_orphan('i')}",
     f"SELECT COUNT(*) AS [count] FROM memory.Namespaces WHERE {OURS}"
     f" AND ([passages] <> {_TOTALS['passages']} OR [words] <> {_TOTALS['words']})",
+    is_slow=True,
 )
 MEND_NAMESPACE = Operation(
     (
@@ -70,7 +78,8 @@ MEND_NAMESPACE = Operation(
         f" AND [item_id] IN (SELECT i.[id] FROM memory.Items AS i WHERE {index.STAMPED})",
         items.DELETE_ENTRIES,
         f"UPDATE memory.Namespaces SET [passages] = {_TOTALS['passages']}, [words] = {_TOTALS['words']} WHERE {OURS}",
-    )
+    ),
+    is_slow=True,
 )
 
 _STRAY_PASSAGES = (
@@ -82,10 +91,12 @@ _BAD_VECTORS = (
     " OR NOT EXISTS (SELECT 1 FROM memory.VectorSets AS s"
     " WHERE s.[vector_set] = Vectors.[vector_set] AND DATALENGTH(Vectors.[vector]) = {{vector_length}})"
 )
-STRAYS = query(f"SELECT COUNT(*) AS [count] {_STRAY_PASSAGES}", f"SELECT COUNT(*) AS [count] {_BAD_VECTORS}")
-REMOVE_STRAYS = Operation((f"DELETE {_STRAY_PASSAGES}", f"DELETE {_BAD_VECTORS}"))
+STRAYS = query(
+    f"SELECT COUNT(*) AS [count] {_STRAY_PASSAGES}", f"SELECT COUNT(*) AS [count] {_BAD_VECTORS}", is_slow=True
+)
+REMOVE_STRAYS = Operation((f"DELETE {_STRAY_PASSAGES}", f"DELETE {_BAD_VECTORS}"), is_slow=True)
 
-WRONG_TERMS = query("{{count_wrong_terms}}")
+WRONG_TERMS = query("{{count_wrong_terms}}", is_slow=True)
 REBUILD_TERMS = Operation(
-    ("UPDATE memory.Namespaces SET [revision] = [revision]", "{{clear_terms}}", "{{add_all_terms}}")
+    ("UPDATE memory.Namespaces SET [revision] = [revision]", "{{clear_terms}}", "{{add_all_terms}}"), is_slow=True
 )

@@ -72,7 +72,7 @@ def _claim(scope: str) -> Operation:
         (free, take),
         (
             f"{select(TASK)} WHERE [status] = 'processing' AND [claim] = @claim AND {scope}",
-            f"SELECT 1 AS [more] WHERE EXISTS (SELECT 1 FROM {_TABLE} {_SKIP_LOCKED} WHERE {_DUE} AND {scope})",
+            f"SELECT 1 AS [more] WHERE EXISTS (SELECT 1 FROM {_TABLE} WITH (READPAST) WHERE {_DUE} AND {scope})",
         ),
     )
 

@@ -66,11 +66,19 @@ STORE = Operation(
 )
 
 _OTHER_SETS = f"FROM memory.VectorSets WHERE {OURS} AND [vector_set] <> @vector_set"
-START_OVER = Operation([f"UPDATE memory.VectorSets SET [embedded_through] = 0, [complete] = 1 WHERE {THE_SET}"])
+# All zeros stands for a text that the embedder refused, which gets another try.
+START_OVER = Operation(
+    (
+        f"UPDATE memory.VectorSets SET [embedded_through] = 0, [complete] = 1 WHERE {THE_SET}",
+        "DELETE FROM memory.Vectors WHERE [vector_set] = @vector_set AND [vector] = @vector",
+    ),
+    is_slow=True,
+)
 DROP_OTHER_SETS = Operation(
     (
         _HOLD,
         f"DELETE FROM memory.Vectors WHERE [vector_set] IN (SELECT [vector_set] {_OTHER_SETS})",
         f"DELETE {_OTHER_SETS}",
-    )
+    ),
+    is_slow=True,
 )

@@ -213,7 +213,7 @@ def _audit_rounds(memory, rounds):
     return [f"The {name} are {got}, not {wanted}." for name, (got, wanted) in found.items() if got != wanted]
 
 
-def bad_links(place, faults=tuple(FAULTS), timeout=16.0):
+def bad_links(place, faults=tuple(FAULTS), timeout=20.0):
     """Spoils every kind of call with every fault, through a proxy, and then lets the link go silent for good."""
     with SQLMemory(**place, embedder=None) as direct:
         proxy = Proxy(direct.settings.server, direct.settings.port or 1433, late_by=timeout * 0.75)

@@ -45,8 +45,8 @@ def test_lost_replies_double_nothing(on_server, database, own_mem):
 
 @pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault not in ("cut during", "drop reply")])
 def test_a_write_is_made_once_through_any_other_fault(on_server, mem, place, fault, caplog):
-    with Proxy(mem.settings.server, mem.settings.port or 1433, late_by=7) as proxy:
-        with SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=None, timeout=10) as far:
+    with Proxy(mem.settings.server, mem.settings.port or 1433, late_by=13) as proxy:
+        with SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=None, timeout=20) as far:
             far.list_tasks()
             proxy.spoil_next(fault)
             with caplog.at_level(logging.INFO):

@@ -21,6 +21,7 @@ from .pool import Pool
 
 log = logging.getLogger("sql_memory")
 
+_SHORTEST_TRY = 10
 # Azure advises no less for a login.
 _LOGIN_SECONDS = 30
 # Migrations, checks and repairs take as long as the database is large.
@@ -50,6 +51,8 @@ class SQLServerBackend(Backend):
         self._pool = Pool(settings.pool_size)
         # A connection gets its query timeout when it opens, so slow work has connections of its own.
         self._slow_pool = Pool(2)
+        # Half the timeout leaves time for another try after a stall, but a short one is not cut in two.
+        self._one_try = max(settings.timeout / 2, min(settings.timeout, _SHORTEST_TRY))
         self._ever_connected = False
         place = "" if settings.connection_string else f" (database {settings.database} on {settings.server})"
         self.where = f"The backend {settings.backend!r}{place}"
@@ -66,8 +69,7 @@ class SQLServerBackend(Backend):
 
     def _attempt(self, operation: Operation, params: Params, receipt: str | None, seconds: float) -> Answers | None:
         batch, values = dialect.prepare(operation, params, receipt)
-        # Half the timeout for each try leaves time for another after a stall.
-        seconds = _MAINTENANCE_SECONDS if operation.is_slow else min(seconds, self.settings.timeout / 2)
+        seconds = _MAINTENANCE_SECONDS if operation.is_slow else min(seconds, self._one_try)
         pool = self._slow_pool if operation.is_slow else self._pool
         answers = self._call(pool, lambda cursor: self._driver.execute(cursor, batch, values), seconds)
         if not answers or not answers[-1] or "done" not in answers[-1][0]:
@@ -107,9 +109,8 @@ class SQLServerBackend(Backend):
         def connect() -> Any:
             try:
                 # The login gives up just before we would, so that the driver can say why.
-                one_try = self.settings.timeout / 2
-                login_seconds = math.ceil(min(_LOGIN_SECONDS, 0.8 * min(seconds, one_try)))
-                connection = driver.connect(login_seconds, math.ceil(max(seconds, one_try)))
+                login_seconds = max(int(min(_LOGIN_SECONDS, 0.8 * min(seconds, self._one_try))), 1)
+                connection = driver.connect(login_seconds, math.ceil(max(seconds, self._one_try)))
                 connection.cursor().execute(dialect.SESSION_OPTIONS)
             except driver.errors as error:
                 raise self._fault(error, connecting=True) from self._safe_cause(error)

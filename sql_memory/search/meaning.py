@@ -69,6 +69,7 @@ class Meaning:
     def close(self) -> None:
         self._background.stop()
         self._matrices.clear()
+        self._embedder = self._model = None
 
     def query(self, namespace: str, texts: list[str]) -> Query | None:
         """None if this search has to do with words alone."""

@@ -64,9 +64,11 @@ class PyodbcDriver(Driver):
         return struct.pack("<I", len(encoded)) + encoded
 
     def execute(self, cursor: Any, batch: Batch, values: list[Any]) -> None:
-        # Left to itself, the driver sends long text as ntext, which _SC and _UTF8 collations refuse.
-        long_text = (self._pyodbc.SQL_WVARCHAR, 0, 0)
-        cursor.setinputsizes([long_text if isinstance(value, str) and len(value) > 1000 else None for value in values])
+        # Left to itself, Microsoft's driver sends long text as ntext, which _SC and _UTF8 collations refuse.
+        # FreeTDS does not, and refuses the size that means MAX.
+        if "tds" not in cursor.connection.getinfo(self._pyodbc.SQL_DRIVER_NAME).lower():
+            as_max = (self._pyodbc.SQL_WVARCHAR, 0, 0)
+            cursor.setinputsizes([as_max if isinstance(value, str) and len(value) > 1000 else None for value in values])
         cursor.execute(execute_statement(batch, ["?"] * len(values)), values)
 
     @staticmethod

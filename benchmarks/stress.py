@@ -299,7 +299,7 @@ def main():
         "threads": lambda place: write_together(place, "threads"),
         "forks": lambda place: write_together(place, "forks", embedder="auto"),
         "migrations": lambda place: _kill_migrations_on(args.backend, folder),
-        "links": bad_links,
+        "links": lambda place: bad_links(place, timeout=args.timeout),
         "restart": lambda place: restart_server(place, args.restart_command),
     }
     parser = argparse.ArgumentParser(description=__doc__)
@@ -311,6 +311,7 @@ def main():
     parser.add_argument("--tasks", type=int, default=10_000)
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--lease", type=float, default=5.0)
+    parser.add_argument("--timeout", type=float, default=20.0, help="the timeout setting, for links")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     if {"links", "restart"} & {*args.scenarios} and not args.backend:

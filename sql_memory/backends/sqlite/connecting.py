@@ -1,0 +1,53 @@
+"""Opens a connection to the file, which it first makes if need be."""
+
+import math
+import os
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+from ...errors import BackendUnavailable
+from ...settings import IN_MEMORY, Settings
+from .running import dateadd
+
+PRAGMAS = {
+    "wal": "PRAGMA journal_mode = WAL",
+    "delete": "PRAGMA journal_mode = DELETE",
+    "full": "PRAGMA synchronous = FULL",
+    "normal": "PRAGMA synchronous = NORMAL",
+}
+
+
+def connect(settings: Settings, busy_wait: float) -> sqlite3.Connection:
+    path = str(settings.path)
+    if path != IN_MEMORY:
+        _create_privately(Path(path))
+    connection = sqlite3.connect(
+        path, timeout=busy_wait, isolation_level=None, check_same_thread=False, cached_statements=256
+    )
+    try:
+        connection.create_function("dateadd", 3, dateadd, deterministic=True)
+        connection.create_function("power", 2, pow, deterministic=True)
+        connection.create_function("ln", 1, math.log, deterministic=True)
+        connection.execute(PRAGMAS[settings.synchronous])
+        connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("PRAGMA temp_store = MEMORY")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _create_privately(path: Path) -> None:
+    """Makes the file readable by its owner only. SQLite gives its journal the same rights."""
+    try:
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Closing any descriptor of a file drops this process's locks on it, so the name comes last.
+            draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+            draft.touch(mode=0o600)
+            with suppress(OSError):
+                os.link(draft, path)
+            draft.unlink()
+    except OSError as error:
+        raise BackendUnavailable(f"The SQLite file {path} cannot be created: {error.strerror}.") from error

@@ -186,6 +186,11 @@ class AsyncSQLMemory:
     close = _Offloaded(SQLMemory.close)
 
 
+for _name, _method in inspect.getmembers(SQLMemory, inspect.isfunction):
+    if not _name.startswith("_") and not hasattr(AsyncSQLMemory, _name):
+        setattr(AsyncSQLMemory, _name, _Offloaded(_method))
+
+
 async def _awaited(result: Awaitable[T]) -> T:
     try:
         return await result

@@ -20,15 +20,18 @@ FIELD_LENGTHS = {
     "event_type": 100,
     "former_status": 50,
     "key": 255,
+    "level": 20,
     "model": 200,
     "model_hint": 100,
     "name": 255,
     "namespace": 255,
+    "predicate": 100,
     "role": 50,
     "room": 100,
     "session": 255,
     "source": 255,
     "status": 50,
+    "subject": 255,
     "tags": 500,
     "task_type": 100,
     "title": 500,
@@ -58,6 +61,11 @@ class Kind(NamedTuple):
     """Identified by wing, category and key; earlier values go to the history."""
     has_workflow: bool = False
     """Its status tracks work, so forgetting has to remember the status it replaces."""
+    separator: str = "\n"
+    """Joins the fields of the body."""
+    start: str = "at"
+    end: str = "expires_at"
+    """The fields that say when the item belongs, and from when it is out of view."""
 
     def uri(self, item_id: str) -> str:
         return f"memory://{self.collection}/{item_id}"
@@ -71,11 +79,12 @@ class Kind(NamedTuple):
             is_odd = isinstance(default, int) and not isinstance(value, int)
             item[column] = default if value is None or is_odd else value
         if self.body and item.get("at") is None:
-            item["at"] = (item.get("updated_at") if self.keyed else None) or item["created_at"] or EPOCH
+            own_time = item.get("updated_at" if self.keyed else self.start)
+            item["at"] = own_time or item["created_at"] or EPOCH
         return item
 
     def text(self, item: Mapping[str, Any]) -> str:
-        return "\n".join(item[field] for field in self.body if item[field])
+        return self.separator.join(item[field] for field in self.body if item[field])
 
     def is_visible(self, status: str) -> bool:
         """Older installations retire rows under many names, so only workflows keep unknown ones in view."""
@@ -90,9 +99,9 @@ MEMORY = Kind(
     "memory",
     "memories",
     "Memories",
-    {"category": "", "key": "", "content": "", **_PLACE, "status": ACTIVE}
+    {"category": "", "key": "", "content": "", "source": "", **_PLACE, "status": ACTIVE}
     | _optional("at", "expires_at", "created_at", "updated_at"),
-    editable=("category", "key", "content", *_PLACE, "at", "expires_at"),
+    editable=("category", "key", "content", "source", *_PLACE, "at", "expires_at"),
     body=("content",),
     labels=("key", "category"),
     category="category",
@@ -115,9 +124,9 @@ MESSAGE = Kind(
     "messages",
     "Messages",
     {"session": "", "position": 0, "role": "", "name": "", "content": "", "metadata": "", "category": ""}
-    | {**_PLACE, "status": ACTIVE}
+    | {"source": "", **_PLACE, "status": ACTIVE}
     | _optional("created_at"),
-    editable=("role", "name", "content", "metadata", "category", *_PLACE),
+    editable=("role", "name", "content", "metadata", "category", "source", *_PLACE),
     body=("content",),
     labels=("name",),
     category="category",
@@ -128,9 +137,9 @@ EVENT = Kind(
     "events",
     "ActivityLog",
     {"event_type": "", "agent": "", "description": "", "metadata": "", "category": ""}
-    | {**_PLACE, "status": ACTIVE}
+    | {"source": "", **_PLACE, "status": ACTIVE}
     | _optional("created_at"),
-    editable=("event_type", "agent", "description", "metadata", "category", *_PLACE),
+    editable=("event_type", "agent", "description", "metadata", "category", "source", *_PLACE),
     body=("description",),
     labels=("event_type", "agent", "category"),
     category="category",
@@ -140,11 +149,37 @@ TODO = Kind(
     "todo",
     "todos",
     "Todos",
-    {"title": "", "description": "", "priority": 3, **_PLACE, "status": "open"}
+    {"title": "", "description": "", "priority": 3, "source": "", **_PLACE, "status": "open"}
     | _optional("due_at", "created_at", "updated_at", "closed_at"),
-    editable=("title", "description", "priority", "status", "due_at", *_PLACE),
+    editable=("title", "description", "priority", "status", "due_at", "source", *_PLACE),
     body=("title", "description"),
     has_workflow=True,
+)
+FACT = Kind(
+    "fact",
+    "facts",
+    "Facts",
+    {"subject": "", "predicate": "", "object": "", "source": "", **_PLACE, "status": ACTIVE}
+    | _optional("valid_from", "valid_to", "created_at", "updated_at"),
+    editable=("subject", "predicate", "object", "valid_from", "valid_to", "source", *_PLACE),
+    body=("subject", "predicate", "object"),
+    category="predicate",
+    speaker="subject",
+    separator=" ",
+    start="valid_from",
+    end="valid_to",
+)
+ROLLUP = Kind(
+    "rollup",
+    "rollups",
+    "Rollups",
+    {"level": "", **_optional("period_start", "period_end"), "content": "", "entries": 0, "quotes": "[]"}
+    | {**_PLACE, "wing": "", "status": ACTIVE}
+    | _optional("created_at", "updated_at"),
+    editable=("tags", "importance"),
+    body=("content",),
+    category="level",
+    start="period_start",
 )
 TASK = Kind(
     "task",
@@ -157,5 +192,5 @@ TASK = Kind(
     has_workflow=True,
 )
 
-KINDS = {kind.name: kind for kind in (MEMORY, KNOWLEDGE, MESSAGE, EVENT, TODO, TASK)}
+KINDS = {kind.name: kind for kind in (MEMORY, KNOWLEDGE, MESSAGE, EVENT, TODO, FACT, ROLLUP, TASK)}
 SEARCHED = {name: kind for name, kind in KINDS.items() if kind.body}

@@ -8,13 +8,18 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import values
 from .backends import open_backend
 from .envfile import read_variables
+from .features.erasure import Erasure
 from .features.knowledge import KnowledgeBase
 from .features.maintenance import Maintenance
 from .features.memories import Memories
+from .features.mining import Mining
+from .features.overview import Overview
+from .features.querying import Querying
 from .features.searching import Searching
 from .features.sessions import Sessions
 from .features.store import Store
 from .features.todos import Todos
+from .features.transfer import Transfer
 from .features.worker import Worker
 from .search.meaning import Embedder, Meaning
 from .settings import IN_MEMORY, Settings, backend_name, load_settings
@@ -23,7 +28,20 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-class SQLMemory(Memories, KnowledgeBase, Todos, Sessions, Searching, Worker, Maintenance):
+class SQLMemory(
+    Mining,
+    Transfer,
+    Erasure,
+    Querying,
+    Overview,
+    Memories,
+    KnowledgeBase,
+    Todos,
+    Sessions,
+    Searching,
+    Worker,
+    Maintenance,
+):
     """An agent's memory, queue, todos and log in one database. Safe across threads and fork.
 
     `backend` names the `SQL_<backend>_*` settings to use, and any setting can also be given as a keyword.
@@ -91,6 +109,11 @@ class SQLMemory(Memories, KnowledgeBase, Todos, Sessions, Searching, Worker, Mai
 
     def __repr__(self) -> str:
         return f"<SQLMemory: {self.location}, namespace {self._namespace!r}>"
+
+    def _repr_html_(self) -> str:
+        from .display import overview_html
+
+        return overview_html(self)
 
 
 _shared: dict[tuple[str, str | None], SQLMemory] = {}

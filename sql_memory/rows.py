@@ -1,35 +1,40 @@
 """What calls return: plain dicts, and lists of them that show as tables."""
 
+from collections.abc import Mapping
 from datetime import datetime
+from types import MappingProxyType
 from typing import Any, TypedDict, TypeVar
+
+from .errors import ConfigError
 
 RowT = TypeVar("RowT")
 
 AnyItem = dict[str, Any]
 """An item of any kind; its `kind` says which columns it has."""
 
-_SHOWN_ROWS = 50
-_SHOWN_CHARACTERS = 300
-
 
 class Rows(list[RowT]):
     """A list of dicts that Jupyter shows as a table."""
 
+    about: Mapping[str, Any] = MappingProxyType({})
+    """What the rows answer, by which Jupyter picks a picture for them."""
+
+    def shown_as(self, view: str, **about: Any) -> "Rows[RowT]":
+        self.about = {"view": view, **about}
+        return self
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a column for each key."""
+        try:
+            import pandas
+        except ImportError as error:
+            raise ConfigError("to_pandas() needs pandas. Run: pip install pandas") from error
+        return pandas.DataFrame(list(self))
+
     def _repr_html_(self) -> str:
-        from html import escape
+        from .display import rows_html
 
-        def cell(value: object) -> str:
-            shown = "" if value is None else str(value)
-            return escape(shown if len(shown) <= _SHOWN_CHARACTERS else shown[:_SHOWN_CHARACTERS] + "…")
-
-        rows: list[Any] = self[:_SHOWN_ROWS]
-        columns = list(dict.fromkeys(column for row in rows for column in row))
-        head = "".join(f"<th>{cell(column)}</th>" for column in columns)
-        body = "".join(
-            "<tr>" + "".join(f"<td>{cell(row.get(column))}</td>" for column in columns) + "</tr>" for row in rows
-        )
-        count = f"{len(rows)} of {len(self)}" if len(rows) < len(self) else len(self)
-        return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><p>{count} rows</p>"
+        return rows_html(self)
 
 
 class Item(TypedDict):
@@ -54,6 +59,7 @@ class Memory(SearchedItem):
     content: str
     expires_at: datetime | None
     updated_at: datetime
+    source: str
 
 
 class Knowledge(SearchedItem):
@@ -72,6 +78,7 @@ class Message(SearchedItem):
     content: str
     metadata: str
     category: str
+    source: str
 
 
 class Event(SearchedItem):
@@ -80,6 +87,7 @@ class Event(SearchedItem):
     description: str
     metadata: str
     category: str
+    source: str
 
 
 class Todo(SearchedItem):
@@ -89,6 +97,31 @@ class Todo(SearchedItem):
     due_at: datetime | None
     updated_at: datetime
     closed_at: datetime | None
+    source: str
+
+
+class Fact(SearchedItem):
+    subject: str
+    predicate: str
+    object: str
+    valid_from: datetime
+    valid_to: datetime | None
+    source: str
+    updated_at: datetime | None
+
+
+class Neighbor(Fact):
+    depth: int
+
+
+class Rollup(SearchedItem):
+    level: str
+    period_start: datetime
+    period_end: datetime
+    content: str
+    entries: int
+    quotes: str
+    updated_at: datetime | None
 
 
 class Task(Item):

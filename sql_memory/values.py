@@ -192,10 +192,10 @@ def records(what: str, value: object, required: Iterable[str], optional: Iterabl
 
 
 _CHECKS: dict[str, Callable[[str, object], Any]] = {
-    **dict.fromkeys(("key", "domain", "title", "event_type", "role", "wing"), label),
+    **dict.fromkeys(("key", "domain", "title", "event_type", "role", "wing", "subject", "predicate", "object"), label),
     **dict.fromkeys(("namespace", "session", "task_type", "dedupe_key"), exact_name),
     **dict.fromkeys(("payload", "result", "metadata"), document),
-    **dict.fromkeys(("at", "expires_at", "due_at", "run_at"), time),
+    **dict.fromkeys(("at", "expires_at", "due_at", "run_at", "valid_from", "valid_to"), time),
     "importance": partial(integer, low=1, high=10),
     "max_retries": integer,
     "priority": priority,

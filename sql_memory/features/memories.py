@@ -13,7 +13,7 @@ from ..search.entries import category_key, without_hall_prefix
 from ..values import NO_TEXT, USUAL_IMPORTANCE, Tags, Time
 from .keyed import Keyed
 
-_OPTIONAL = ("importance", "tags", "wing", "room", "at", "expires_at")
+_OPTIONAL = ("importance", "tags", "wing", "room", "at", "expires_at", "source")
 
 
 class Memories(Keyed):
@@ -29,13 +29,14 @@ class Memories(Keyed):
         room: str = NO_TEXT,
         at: Time | None = None,
         expires_at: Time | None = None,
+        source: str = "",
     ) -> str:
         """Stores a value and returns its id.
 
         An existing key keeps its id, and its importance, tags and room unless they are given. Its old
         value goes to `history`.
         """
-        memory = self._memory(category, key, content, importance, tags, wing, room, at, expires_at)
+        memory = self._memory(category, key, content, importance, tags, wing, room, at, expires_at, source)
         return self._upsert(MEMORY, [memory])[0]
 
     def remember_many(self, memories: Iterable[Mapping[str, Any]]) -> list[str]:
@@ -87,8 +88,9 @@ class Memories(Keyed):
         room: str | None = None,
         at: Time | None = None,
         expires_at: Time | None = None,
+        source: str | None = None,
     ) -> Record:
-        fields = values.fields(key=key, content=content, expires_at=expires_at)
+        fields = values.fields(key=key, content=content, expires_at=expires_at, source="" if source is None else source)
         fields |= values.unless_default(importance=importance, tags=tags, room=room)
         fields["category"] = without_hall_prefix(values.label("category", category))
         return self._new_item(MEMORY, wing, values.time("at", at), fields)

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from .. import clock, values
-from ..backends.statements import items as item_sql
 from ..errors import InputError
-from ..kinds import KNOWLEDGE, MEMORY, SEARCHED, TASK
+from ..kinds import KNOWLEDGE, MEMORY, TASK
 from ..rows import AnyItem, Rows
 from ..search.filters import filters
 from ..search.lookup import fetch_items
@@ -70,18 +69,3 @@ class Searching(Feature):
     def search_knowledge(self, query: str, limit: int = 10, *, domain: str | None = None) -> Rows[AnyItem]:
         """`search`, among knowledge only."""
         return self.search(query, limit, kinds=KNOWLEDGE.name, category=domain)
-
-    def flush(self) -> None:
-        """Waits until every item in this namespace has its vectors. Raises if the embedder fails."""
-        self._store.open()
-        self._meaning.flush(self._namespace)
-
-    def status(self) -> AnyItem:
-        """How many items of each kind this namespace holds, and how search works on them."""
-        counted = {row["kind"]: row["count"] for row in self._rows(item_sql.COUNT_KINDS)}
-        return {
-            "backend": self._store.settings.backend,
-            "namespace": self._namespace,
-            "counts": dict.fromkeys(SEARCHED, 0) | counted,
-            **self._meaning.status(self._namespace),
-        }

@@ -16,7 +16,7 @@ from ..search.entries import entry, without_hall_prefix
 from ..values import Document
 from .base import Feature, batches
 
-_OPTIONAL = ("name", "at", "metadata", "importance", "tags")
+_OPTIONAL = ("name", "at", "metadata", "importance", "tags", "source")
 
 
 class Sessions(Feature):

@@ -79,8 +79,11 @@ def entry(kind: Kind, item: Mapping[str, Any], owner: str = "ordering") -> Entry
         "tag_terms": None if tags is None else _label_terms(tags),
         "cues": cues.of_text(text, item.get("role", "")),
         "digest": digest(text),
+        "object_key": name_key(item["object"]) if "object" in item else None,
+        "at": item[kind.start] or item["at"],
+        "expires_at": item.get(kind.end),
     }
-    for absent in ("session", "position", "expires_at"):
+    for absent in ("session", "position"):
         row.setdefault(absent, None)
     if not row["visible"]:
         return Entry(row, [])

@@ -6,18 +6,7 @@ from typing import NamedTuple
 
 from ..fields import type_of
 from ..operation import EXACT, LIST, NOW, Guard, Operation, RowSet, fill_holes
-from ..statements.index import NAMESPACE_NUMBER, PASSAGES_PER_ITEM, STAMPED_PASSAGES
-
-
-def _prefixed(number: str) -> str:
-    """A passage's terms, each of which follows a space, as FTS5 holds them."""
-    return f"replace(p.[terms], ' ', ' ' || {number} || '_')"
-
-
-_ALL_PASSAGES = (
-    "FROM Passages AS p CROSS JOIN Items AS i CROSS JOIN Namespaces AS s"
-    f" WHERE i.[number] = p.[passage] / {PASSAGES_PER_ITEM} AND s.[namespace] = i.[namespace]"
-)
+from . import terms
 
 NATIVE = {
     "has_versions": "SELECT 1 AS [one] FROM sqlite_master WHERE name = 'SchemaVersions' COLLATE NOCASE",
@@ -28,23 +17,8 @@ NATIVE = {
     # One writer at a time holds the whole file.
     "lock_dedupe_key": "",
     "lower_id": "lower([id])",
-    "vector_length": "s.[dimensions]",
-    "add_terms": "INSERT INTO Terms (rowid, body)"
-    f" SELECT p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
-    "remove_terms": "INSERT INTO Terms (Terms, rowid, body)"
-    f" SELECT 'delete', p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
-    "clear_terms": "INSERT INTO Terms (Terms) VALUES ('delete-all')",
-    "add_all_terms": f"INSERT INTO Terms (rowid, body) SELECT p.[passage], {_prefixed('s.[number]')} {_ALL_PASSAGES}",
-    # Compares each passage's count and total length of terms, in the index and in the passage.
-    "count_wrong_terms": "SELECT COUNT(*) AS [count] FROM (SELECT 1 FROM ("
-    "SELECT doc, 1 AS n, length(term) + 1 AS size FROM TermInstances UNION ALL"
-    " SELECT p.[passage], length(replace(p.[terms], ' ', '')) - length(p.[terms]),"
-    f" -length({_prefixed('s.[number]')}) {_ALL_PASSAGES}"
-    ") GROUP BY doc HAVING SUM(n) <> 0 OR SUM(size) <> 0)",
-    "found_terms": "group_concat(h.[term] || ' ' || h.[frequency], ' ')",
-    "postings": "SELECT q.[value] AS [term], v.doc AS [passage], COUNT(*) AS [frequency]"
-    " FROM LIST(@terms) AS q CROSS JOIN TermInstances AS v"
-    f" WHERE v.term = {NAMESPACE_NUMBER} || '_' || q.[value] GROUP BY q.[value], v.doc",
+    "database_size": "SELECT page_count * page_size AS [size] FROM pragma_page_count(), pragma_page_size()",
+    **terms.NATIVE,
 }
 
 _REWRITES = (
@@ -57,6 +31,7 @@ _REWRITES = (
     (r"\bCONCAT\(([^,()]+), ([^,()]+)\)", r"(\1 || \2)"),
     (r"\bCHARINDEX\(([^,()]+), ([^,()]+)\)", r"instr(\2, \1)"),
     (r"\bDATALENGTH\(", "length("),
+    (r"\bCAST\(CAST\(([^()]+) AS DATE\) AS DATETIME2\)", r"(substr(\1, 1, 10) || ' 00:00:00.000000')"),
     (r"\bLOG\(", "ln("),
     (r"\bDATEADD\((\w+),", r"dateadd('\1',"),
 )

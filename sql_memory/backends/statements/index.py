@@ -25,6 +25,7 @@ ENTRY_COLUMNS = (
     ),
     *(
         "speaker_key",
+        "object_key",
         "tag_keys",
         "tag_terms",
         "cues",

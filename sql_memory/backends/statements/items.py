@@ -81,7 +81,7 @@ TASK_PAGE = query(
 @cache
 def recent(kind_name: str, by_category: bool = False, condition: str = "") -> Operation:
     return query(
-        f"{select_indexed(KINDS[kind_name])} AND i.[kind] = '{kind_name}' AND {IN_VIEW}"
+        f"{select_indexed(SEARCHED[kind_name])} AND i.[kind] = '{kind_name}' AND {IN_VIEW}"
         f"{' AND i.[category_key] = @category_key' if by_category else ''}{condition}"
         f" ORDER BY i.[at] DESC, i.[ordering] DESC {LIMIT}"
     )

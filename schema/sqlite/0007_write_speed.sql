@@ -1,0 +1,4 @@
+-- What keeps writes and claims quick.
+BEGIN IMMEDIATE;
+INSERT INTO SchemaVersions (version) VALUES (7);
+COMMIT;

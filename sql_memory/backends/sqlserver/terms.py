@@ -1,0 +1,36 @@
+"""The search index's statements that only SQL Server needs: terms are rows of a plain table."""
+
+from ..operation import EXACT
+from ..statements.index import NAMESPACE_NUMBER, PASSAGES_PER_ITEM, STAMPED, passages_of
+
+_SPLIT = "CROSS APPLY STRING_SPLIT(p.[terms], N' ') AS w"
+_TERM = f"CAST(w.[value] AS NVARCHAR(64)) {EXACT}"
+_STAMPED_TERMS = (
+    f"FROM memory.Items AS i JOIN memory.Passages AS p ON {passages_of('i')} {_SPLIT}"
+    f" WHERE {STAMPED} AND DATALENGTH(w.[value]) > 0"
+)
+_ALL_TERMS = (
+    f"SELECT s.[number] AS [namespace_number], {_TERM} AS [term], p.[passage], COUNT(*) AS [frequency]"
+    f" FROM memory.Passages AS p JOIN memory.Items AS i ON i.[number] = p.[passage] / {PASSAGES_PER_ITEM}"
+    f" JOIN memory.Namespaces AS s ON s.[namespace] = i.[namespace] {_SPLIT}"
+    f" WHERE DATALENGTH(w.[value]) > 0 GROUP BY s.[number], {_TERM}, p.[passage]"
+)
+_ADD_TERMS = "INSERT INTO memory.Terms ([namespace_number], [term], [passage], [frequency])"
+
+NATIVE = {
+    "vector_length": "(s.[dimensions] + 2) / 3 * 4",
+    "add_terms": f"{_ADD_TERMS} SELECT {NAMESPACE_NUMBER}, {_TERM}, p.[passage], COUNT(*) {_STAMPED_TERMS}"
+    f" GROUP BY {_TERM}, p.[passage]",
+    "remove_terms": "DELETE t FROM memory.Terms AS t"
+    f" JOIN (SELECT {_TERM} AS [term], p.[passage] {_STAMPED_TERMS}) AS old"
+    f" ON t.[term] = old.[term] AND t.[passage] = old.[passage] WHERE t.[namespace_number] = {NAMESPACE_NUMBER}",
+    "clear_terms": "DELETE FROM memory.Terms",
+    "add_all_terms": f"{_ADD_TERMS} {_ALL_TERMS}",
+    "count_wrong_terms": f"SELECT COUNT(*) AS [count] FROM (SELECT [passage] FROM ({_ALL_TERMS} UNION ALL"
+    " SELECT [namespace_number], [term], [passage], 0 - [frequency] FROM memory.Terms) AS compared"
+    " GROUP BY [namespace_number], [term], [passage] HAVING SUM([frequency]) <> 0) AS wrong",
+    "found_terms": "CAST(STRING_AGG(CAST(CONCAT(h.[term], N' ', h.[frequency]) AS NVARCHAR(MAX)), N' ')"
+    " AS NVARCHAR(MAX))",
+    "postings": "SELECT t.[term], t.[passage], t.[frequency] FROM LIST(@terms) AS q JOIN memory.Terms AS t"
+    f" ON t.[term] = q.[value] WHERE t.[namespace_number] = {NAMESPACE_NUMBER}",
+}

@@ -1,0 +1,7 @@
+"""Erasing in bulk, and leaving no trace in the file."""
+
+from .items import Items
+
+
+class Erasure(Items):
+    pass

@@ -1,0 +1,7 @@
+"""Importing conversations, projects and other stores."""
+
+from .items import Items
+
+
+class Mining(Items):
+    pass

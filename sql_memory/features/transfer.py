@@ -1,0 +1,7 @@
+"""Exporting, restoring, copying and backing up."""
+
+from .items import Items
+
+
+class Transfer(Items):
+    pass

@@ -1,0 +1,125 @@
+"""Finds credentials in text, and replaces them before the text is stored.
+
+Only shapes that say "secret" by themselves are masked. Long random strings are not, since commit hashes and ids are
+among the things that people most want to find again. Every pattern takes time linear in the text.
+"""
+
+import re
+
+MASK = "[masked]"
+
+# A key that was cut off is masked for as long as its lines look like a key's.
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:(?:(?!-----).){0,20000}-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----|(?:(?:\s|\\[nr])+[\w+/=]{16,})*)",
+    re.DOTALL,
+)
+_TOKENS = {
+    "sk-": r"sk-(?=[\w-]{0,200}[A-Z\d])[\w-]{20,}",
+    "k_live_": r"[sr]k_live_\w{16,}",
+    "k_test_": r"[sr]k_test_\w{16,}",
+    "whsec_": r"whsec_\w{20,}",
+    "gh": r"gh[pousr]_\w{20,}",
+    "github_pat_": r"github_pat_\w{20,}",
+    "glpat-": r"glpat-[\w-]{16,}",
+    "xox": r"xox[abeprs]-[\w-]{10,}",
+    "xapp-": r"xapp-\d-[\w-]{10,}",
+    "hooks.slack.com": r"hooks\.slack\.com/services/[\w/]{20,}",
+    "AKIA": r"AKIA[A-Z0-9]{16}\b",
+    "ASIA": r"ASIA[A-Z0-9]{16}\b",
+    "AIza": r"AIza[\w-]{30,}",
+    "ya29.": r"ya29\.[\w.-]{20,}",
+    "GOCSPX-": r"GOCSPX-[\w-]{20,}",
+    "hf_": r"hf_[A-Za-z0-9]{30,}",
+    "gsk_": r"gsk_[A-Za-z0-9]{30,}",
+    "xai-": r"xai-[A-Za-z0-9]{30,}",
+    "npm_": r"npm_[A-Za-z0-9]{30,}",
+    "pypi-": r"pypi-AgE[\w-]{30,}",
+    "SG.": r"SG\.[\w-]{16,}\.[\w-]{16,}",
+    ":AA": r"\d{8,10}:AA[\w-]{30,}",
+    "eyJ": r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
+}
+# A search for a plain string is far quicker than any pattern, and most text has none of them.
+_TOKEN_PATTERNS = [(sign, re.compile(rf"(?<![\w-]){pattern}", re.ASCII)) for sign, pattern in _TOKENS.items()]
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]{0,200}:)(?!\d{1,5}[/?#])[^\s/]{1,500}(?=@[\w\[])")
+_AUTHORIZATION = re.compile(
+    r"(authorization[\"']?\s{0,3}[:=]\s{0,3}[\"']?(?:bearer|basic|token) "
+    r"|\bbearer (?=[\w.~+/-]{0,200}\d))[\w.~+/=-]{8,}",
+    re.IGNORECASE,
+)
+
+_SIGNS = ("pass", "pwd", "secret", "token", "key", "credential", "sig=")
+_NAME = (
+    r"password|passwd|passphrase|(?<=[_-])pass|pwd|secret|token|credentials?|(?<=[?&])sig"
+    r"|(?:api|access|account|auth|encryption|license|master|private|secret|signing|subscription)[ _-]?key|(?-i:_KEY)"
+)
+_VALUE = r"""\"[^"\n]{1,500}"|'[^'\n]{1,500}'|\{[^}\s]{1,500}\}(?=;|$)|[^\s"'`;,&]{1,2000}"""
+_ASSIGNMENT = re.compile(
+    rf"(?P<name>{_NAME})(?:_[a-z0-9]{{1,20}})?"
+    rf"(?P<sign>\\?[\"']?[ \t]{{0,20}}(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,20}}| is:? | )"
+    rf"(?P<value>{_VALUE})",
+    re.IGNORECASE,
+)
+_HARMLESS_SUFFIX = re.compile(
+    r"_(?:count|limit|budget|length|len|size|type|name|id|ids|file|path|dir|url|uri|env|hash|field|usage|ttl|expiry)\W",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(r"\$\{?[A-Za-z_]+\}?$|\$\(|<.*>$|\{\{|%\w*%?$|\*+$|\.\.\.|\[masked\]")
+_CODE = re.compile(
+    r"(?:none|null|nil|true|false|undefined|str|string|int|bytes|await|new)\W*$|[a-z_.]+[(\[]", re.IGNORECASE
+)
+_WORDS = re.compile(r"[A-Za-z][a-z]*(?:[._-][a-z]+)*[.!?:)\]}]*$|[^\x00-\x7f]")
+_SHORTEST_TOKEN = 6
+
+
+def mask_secrets(text: str) -> str:
+    """The text with API keys, tokens, private keys, and passwords in URLs and assignments replaced by `MASK`."""
+    if "PRIVATE KEY" in text:
+        text = _PRIVATE_KEY.sub(MASK, text)
+    for sign, pattern in _TOKEN_PATTERNS:
+        if sign in text:
+            text = pattern.sub(MASK, text)
+    if "://" in text and "@" in text:
+        text = _URL_PASSWORD.sub(rf"\1{MASK}", text)
+    lowered = text.lower()
+    if "authorization" in lowered or "bearer " in lowered:
+        text = _AUTHORIZATION.sub(rf"\1{MASK}", text)
+    return _mask_assignments(text) if any(sign in lowered for sign in _SIGNS) else text
+
+
+def _mask_assignments(text: str) -> str:
+    kept = []
+    done = position = 0
+    while found := _ASSIGNMENT.search(text, position):
+        if not _is_secret(found):
+            # What looked like a value may be the next name.
+            position = found.end("name")
+            continue
+        quoted = found["value"][0] in "\"'"
+        kept += [text[done : found.start("value") + quoted], MASK]
+        done = position = found.end("value") - quoted
+    return "".join([*kept, text[done:]])
+
+
+def _is_secret(found: re.Match[str]) -> bool:
+    name, sign, value = found["name"].lower(), found["sign"], found["value"]
+    is_quoted = value[0] in "\"'"
+    bare = value[1:-1] if is_quoted else value
+    if _PLACEHOLDER.match(bare) or _HARMLESS_SUFFIX.match(found.string, found.end("name")):
+        return False
+    is_password = name.startswith(("pass", "pwd"))
+    before = found.string[max(found.start() - 2, 0) : found.start()]
+    if len(bare) < _SHORTEST_TOKEN and not is_password:
+        return False
+    if sign == " " and before != "--":
+        return False
+    if is_quoted:
+        return "is" not in sign or is_password or not _WORDS.match(bare.replace(" ", ""))
+    if _CODE.match(bare) or (name == "pwd" and bare.startswith(("/", "~"))):
+        return False
+    # After a bare equals sign, or as a setting's whole value, even a plain word is the secret. In prose it is not.
+    is_setting = sign == "=" or before == "--" or found["name"].isupper()
+    ends_line = found.string[found.end() : found.end() + 1] in "\r\n" and bare[-1].isalnum()
+    if is_setting and "is" not in sign:
+        return bare.lower().rstrip(")") != name
+    return (is_password and ":" in sign and ends_line) or not _WORDS.match(bare)

@@ -13,6 +13,7 @@ FAULTS = {
     "drop reply": "the server commits, and the link dies in place of its reply",
     "stall reply": "the server commits, and its reply never comes",
     "stall request": "the request arrives only once the client has given up and tried again",
+    "hang up": "the request never arrives, and the server says goodbye in good order, as it does when it shuts down",
 }
 # Time for the rest of a request that spans several packets.
 _GATHER_SECONDS = 0.05
@@ -76,7 +77,9 @@ class Proxy:
         if fault == "stall request":
             self._last_late_request = time.monotonic() + self._late_by + 1
             time.sleep(self._late_by)
-        if fault != "cut before":
+        if fault == "hang up":
+            server.shutdown(socket.SHUT_WR)
+        elif fault != "cut before":
             server.sendall(request[: len(request) // 2] if fault == "cut midway" else request)
         while not fault.startswith("cut") and client.recv(1 << 20):
             pass
@@ -86,7 +89,7 @@ class Proxy:
     def _pass_replies(self, server, client, spoiled):
         try:
             while (data := server.recv(1 << 20)) and spoiled != ["drop reply"]:
-                if not spoiled and not self.silent:
+                if spoiled in ([], ["hang up"]) and not self.silent:
                     client.sendall(data)
         finally:
             _close(client)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import stress
+from benchmarks.scenarios.writers import write_together
 from sql_memory import BackendUnavailable, SchemaError, SQLMemory
 from sql_memory.backends.sqlite.dialect import translate
 from tests.support.helpers import in_threads, one_of_each, python, remember_all
@@ -141,7 +141,7 @@ os.wait()
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork on this system")
 def test_forks_can_use_the_loaded_model(model_path, monkeypatch):
     monkeypatch.delenv("SQL_default_embedder")
-    figures = stress.write_together({"path": FILE, "model_path": model_path}, "forks", 4, 3, embedder="auto")
+    figures = write_together({"path": FILE, "model_path": model_path}, "forks", 4, 3, embedder="auto")
     assert (figures["problems"], figures["search"]) == ([], "words and meaning")
 
 

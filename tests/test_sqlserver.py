@@ -3,6 +3,8 @@
 import itertools
 import os
 import re
+import select
+import socket
 import struct
 import sys
 import types
@@ -14,6 +16,7 @@ from sql_memory.backends.migrations import migrations
 from sql_memory.backends.retry import TransientFault, with_retries
 from sql_memory.backends.sqlserver import dialect, faults, pymssql_driver, pyodbc_driver
 from sql_memory.backends.sqlserver.driver import Failure
+from sql_memory.backends.sqlserver.hangup import HangupWatch
 from sql_memory.backends.statements import tasks
 from sql_memory.settings import Settings
 from tests.support.catalog import catalog
@@ -175,3 +178,29 @@ def test_a_login_that_has_worked_is_tried_again_only_where_the_driver_hides_the_
         TransientFault,
         ConfigError,
     ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports that a peer has closed")
+def test_a_socket_is_made_to_report_an_error_only_once_its_own_peer_has_closed():
+    def has_error(line, milliseconds):
+        poll = select.poll()
+        poll.register(line, select.POLLERR)
+        return any(events & select.POLLERR for _, events in poll.poll(milliseconds))
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        ours, our_peer = socket.create_connection(listener.getsockname()), listener.accept()[0]
+        other, other_peer = socket.create_connection(listener.getsockname()), listener.accept()[0]
+    watch = HangupWatch()
+    watch.attach(ours.fileno())
+    with ours, other, ours.dup() as kept:
+        # The driver has closed its descriptor, and the number now stands for someone else's socket.
+        os.dup2(other.fileno(), ours.fileno())
+        other_peer.close()
+        watch.check()
+        assert select.select([our_peer], [], [], 0.05)[0] == []
+        our_peer.close()
+        select.select([kept], [], [], 10)
+        assert not has_error(kept, 0)
+        watch.check()
+        watch.check()
+        assert (has_error(kept, 10_000), has_error(other, 0)) == (True, False)

@@ -2,13 +2,19 @@
 
 import logging
 import os
+import sys
+import threading
 import traceback
 
 import pytest
 
-from benchmarks import stress
 from benchmarks.proxy import FAULTS, Proxy
+from benchmarks.scenarios.kills import kill_workers
+from benchmarks.scenarios.links import bad_links
+from benchmarks.scenarios.migrations import kill_migrations
+from benchmarks.scenarios.writers import write_together
 from sql_memory import BackendUnavailable, ConfigError, SQLMemory
+from tests.support.helpers import eventually
 from tests.support.servers import unused_port
 
 
@@ -18,7 +24,7 @@ def test_killed_workers_lose_nothing_and_double_nothing(database, own_mem):
         if database.dialect == "sqlite"
         else {"tasks": 120, "kills": 4, "lease": 5}
     )
-    figures = stress.kill_workers(database.place, workers=3, **size)
+    figures = kill_workers(database.place, workers=3, **size)
     assert (figures["problems"], figures["tasks completed"]) == ([], size["tasks"])
 
 
@@ -29,21 +35,21 @@ def test_writers_that_start_together_lose_nothing(database, how, request):
     if database.dialect != "sqlite":
         request.getfixturevalue("own_mem")
     writers = 16 if database.dialect == "sqlite" else 3
-    figures = stress.write_together(database.place, how, writers, rows=3)
+    figures = write_together(database.place, how, writers, rows=3)
     assert (figures["problems"], figures["notes"]) == ([], writers * 3)
 
 
 def test_a_killed_migration_is_finished_by_the_next_run(target):
-    figures = stress.kill_migrations(target.new_database, kills=6 if target.dialect == "sqlite" else 2)
+    figures = kill_migrations(target.new_database, kills=6 if target.dialect == "sqlite" else 2)
     assert figures["problems"] == []
 
 
 def test_lost_replies_double_nothing(on_server, database, own_mem):
-    figures = stress.bad_links(database.place, faults=("cut during", "drop reply"), timeout=20)
+    figures = bad_links(database.place, faults=("cut during", "drop reply"), timeout=20)
     assert (figures["problems"], figures["faults"]) == ([], 16)
 
 
-@pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault not in ("cut during", "drop reply")])
+@pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault not in ("cut during", "drop reply", "hang up")])
 def test_a_write_is_made_once_through_any_other_fault(on_server, mem, place, fault, caplog):
     with Proxy(mem.settings.server, mem.settings.port or 1433, late_by=13) as proxy:
         with SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=None, timeout=20) as far:
@@ -54,6 +60,24 @@ def test_a_write_is_made_once_through_any_other_fault(on_server, mem, place, fau
         proxy.wait_for_late_requests()
     assert ([task["id"] for task in mem.list_tasks()], proxy.done[fault]) == ([task_id], 1)
     assert "Trying again" in caplog.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports that a peer has closed")
+def test_a_call_ends_when_the_server_hangs_up_on_it(on_server, mem, place, caplog):
+    with (
+        Proxy(mem.settings.server, mem.settings.port or 1433) as proxy,
+        SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=None) as far,
+        caplog.at_level(logging.INFO),
+    ):
+        earlier = set(threading.enumerate())
+        far.list_tasks()
+        [talker] = [each for each in set(threading.enumerate()) - earlier if each.name == "sql-memory connection"]
+        proxy.spoil_next("hang up")
+        task_id = far.queue_task("agent", "type")
+        assert "Trying again" in caplog.text
+        assert "did not answer in time" not in caplog.text
+        eventually(lambda: not talker.is_alive())
+    assert [task["id"] for task in mem.list_tasks()] == [task_id]
 
 
 def test_a_wrong_password_fails_at_once_and_is_not_shown(on_server, place, caplog):

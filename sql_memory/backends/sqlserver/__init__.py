@@ -16,7 +16,7 @@ from ..fields import type_of
 from ..operation import Operation
 from ..retry import TransientFault, with_retries
 from . import dialect, faults
-from .driver import Driver
+from .driver import Driver, Watch
 from .pool import Pool
 
 log = logging.getLogger("sql_memory")
@@ -106,11 +106,11 @@ class SQLServerBackend(Backend):
     def _call(self, pool: Pool, execute: Callable[[Any], object], seconds: float) -> Answers:
         driver = self._driver
 
-        def connect() -> Any:
+        def connect(watch: Watch) -> Any:
             try:
                 # The login gives up just before we would, so that the driver can say why.
                 login_seconds = max(int(min(_LOGIN_SECONDS, 0.8 * min(seconds, self._one_try))), 1)
-                connection = driver.connect(login_seconds, math.ceil(max(seconds, self._one_try)))
+                connection = driver.connect(login_seconds, math.ceil(max(seconds, self._one_try)), watch)
                 connection.cursor().execute(dialect.SESSION_OPTIONS)
             except driver.errors as error:
                 raise self._fault(error, connecting=True) from self._safe_cause(error)

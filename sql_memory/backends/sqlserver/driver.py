@@ -1,9 +1,12 @@
 """What the backend needs of a driver."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .dialect import Batch
+
+Watch = Callable[[int], None]
 
 
 class Failure(NamedTuple):
@@ -20,8 +23,11 @@ class Driver(ABC):
     secrets: list[str]
 
     @abstractmethod
-    def connect(self, login_seconds: int, seconds: int) -> Any:
-        """A DB-API connection in autocommit mode, whose login and queries time out."""
+    def connect(self, login_seconds: int, seconds: int, watch: Watch | None = None) -> Any:
+        """A DB-API connection in autocommit mode, whose login and queries time out.
+
+        A driver that is built on FreeTDS gives `watch` the descriptor of the connection's socket.
+        """
 
     @abstractmethod
     def execute(self, cursor: Any, batch: Batch, values: list[Any]) -> None: ...

@@ -13,16 +13,20 @@ from typing import Any, TypeVar
 
 from ...forking import on_fork
 from ..retry import TransientFault
+from .driver import Watch
+from .hangup import HangupWatch
 
 T = TypeVar("T")
 
 # An open connection keeps a serverless database from pausing, and Azure drops idle ones anyway.
 IDLE_SECONDS = 60.0
+_SECONDS_BETWEEN_CHECKS = 0.25
 
 
 class _Link:
     def __init__(self) -> None:
         self.connection: Any = None
+        self.hangup = HangupWatch()
         self.jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
 
     def disconnect(self) -> None:
@@ -30,6 +34,15 @@ class _Link:
         if connection is not None:
             with suppress(Exception):
                 connection.close()
+        self.hangup.close()
+
+    def wait(self, outcome: "queue.SimpleQueue[T]", deadline: float) -> T:
+        while (left := deadline - time.monotonic()) > _SECONDS_BETWEEN_CHECKS:
+            try:
+                return outcome.get(timeout=_SECONDS_BETWEEN_CHECKS)
+            except queue.Empty:
+                self.hangup.check()
+        return outcome.get(timeout=max(left, 0))
 
 
 class Pool:
@@ -52,7 +65,7 @@ class Pool:
             ctypes.pythonapi.Py_IncRef(ctypes.py_object(link))
         self._reset()
 
-    def call(self, connect: Callable[[], Any], work: Callable[[Any], T], seconds: float) -> T:
+    def call(self, connect: Callable[[Watch], Any], work: Callable[[Any], T], seconds: float) -> T:
         """Runs `work` on a connection. A connection on which anything went wrong is never used again."""
         deadline = time.monotonic() + seconds
         if not self._free.acquire(timeout=seconds):
@@ -62,14 +75,14 @@ class Pool:
         finally:
             self._free.release()
 
-    def _call(self, connect: Callable[[], Any], work: Callable[[Any], T], deadline: float) -> T:
+    def _call(self, connect: Callable[[Watch], Any], work: Callable[[Any], T], deadline: float) -> T:
         outcome: queue.SimpleQueue[tuple[Any, BaseException | None]] = queue.SimpleQueue()
         abandoned = threading.Event()
 
         def job() -> None:
             try:
                 if link.connection is None:
-                    link.connection = connect()
+                    link.connection = connect(link.hangup.attach)
                 # A write whose caller was told that it failed should not start after all.
                 if not abandoned.is_set():
                     outcome.put((work(link.connection), None))
@@ -83,7 +96,7 @@ class Pool:
             job()
             link.disconnect()
         try:
-            result, error = outcome.get(timeout=max(deadline - time.monotonic(), 0))
+            result, error = link.wait(outcome, deadline)
             if error is not None:
                 raise error
         except BaseException as failure:

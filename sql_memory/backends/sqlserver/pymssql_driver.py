@@ -1,13 +1,29 @@
 """pymssql: it needs nothing installed beside it, but pastes values into the text of the batch."""
 
 import re
+import threading
 from typing import Any
 
 from ...errors import ConfigError
 from ...settings import Settings
 from . import packing
 from .dialect import Batch, execute_statement
-from .driver import Driver, Failure
+from .driver import Driver, Failure, Watch
+
+
+class _WaitCallback:
+    """pymssql names a connection's socket only to its one process-wide callback. The program's own still runs."""
+
+    opening = threading.local()
+
+    def __init__(self, earlier: Watch | None) -> None:
+        self._earlier = earlier
+
+    def __call__(self, descriptor: int) -> None:
+        if watch := vars(self.opening).pop("watch", None):
+            watch(descriptor)
+        if self._earlier:
+            self._earlier(descriptor)
 
 
 class PymssqlDriver(Driver):
@@ -21,7 +37,17 @@ class PymssqlDriver(Driver):
         self.errors = (pymssql.Error, pymssql._mssql.MSSQLException)
         self.secrets = [settings.password or ""]
 
-    def connect(self, login_seconds: int, seconds: int) -> Any:
+    def connect(self, login_seconds: int, seconds: int, watch: Watch | None = None) -> Any:
+        if not isinstance(earlier := self._pymssql._mssql.wait_callback, _WaitCallback):
+            self._pymssql.set_wait_callback(_WaitCallback(earlier))
+        # pymssql sets its own options as part of connecting, and so waits for the first time.
+        _WaitCallback.opening.watch = watch
+        try:
+            return self._open(login_seconds, seconds)
+        finally:
+            _WaitCallback.opening.watch = None
+
+    def _open(self, login_seconds: int, seconds: int) -> Any:
         settings = self._settings
         host = f"[{settings.server}]" if ":" in str(settings.server) else settings.server
         return self._pymssql.connect(

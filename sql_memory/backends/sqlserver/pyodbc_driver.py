@@ -1,16 +1,19 @@
 """pyodbc, with Microsoft's ODBC driver or FreeTDS's."""
 
+import ctypes
 import re
 import struct
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from ...errors import ConfigError
 from ...settings import Settings
 from .dialect import Batch, execute_statement
-from .driver import Driver, Failure
+from .driver import Driver, Failure, Watch
 
 _ACCESS_TOKEN_ATTRIBUTE = 1256
+_FREETDS_SOCKET_INFO = 1301
 _KEYWORD = re.compile(r"\s*([^=;]+?)\s*=\s*(?:\{((?:[^}]|\}\})*)\}|([^;]*))\s*(?:;|$)")
 
 
@@ -31,7 +34,21 @@ class PyodbcDriver(Driver):
         given = _keywords(settings.connection_string or "")
         self.secrets = [settings.password or "", given.get("pwd", ""), given.get("password", "")]
 
-    def connect(self, login_seconds: int, seconds: int) -> Any:
+    def connect(self, login_seconds: int, seconds: int, watch: Watch | None = None) -> Any:
+        connection = self._open_first(login_seconds, seconds)
+        # pyodbc has no getinfo for a driver's own facts, and only its newer versions give out the handle.
+        if watch and sys.platform == "linux" and self._is_freetds(connection) and hasattr(connection, "hdbc"):
+            descriptor, get_info = ctypes.c_long(), ctypes.CDLL(self._pyodbc.__file__).SQLGetInfo
+            get_info.restype = ctypes.c_short
+            size = ctypes.sizeof(descriptor)
+            if get_info(connection.hdbc, _FREETDS_SOCKET_INFO, ctypes.byref(descriptor), size, None) == 0:
+                watch(descriptor.value)
+        return connection
+
+    def _is_freetds(self, connection: Any) -> bool:
+        return "tds" in connection.getinfo(self._pyodbc.SQL_DRIVER_NAME).lower()
+
+    def _open_first(self, login_seconds: int, seconds: int) -> Any:
         attributes = {_ACCESS_TOKEN_ATTRIBUTE: self._token()} if self._access_token else {}
         *uncertain, last = self._candidates
         for candidate in uncertain:
@@ -66,7 +83,7 @@ class PyodbcDriver(Driver):
     def execute(self, cursor: Any, batch: Batch, values: list[Any]) -> None:
         # Left to itself, Microsoft's driver sends long text as ntext, which _SC and _UTF8 collations refuse.
         # FreeTDS does not, and refuses the size that means MAX.
-        if "tds" not in cursor.connection.getinfo(self._pyodbc.SQL_DRIVER_NAME).lower():
+        if not self._is_freetds(cursor.connection):
             as_max = (self._pyodbc.SQL_WVARCHAR, 0, 0)
             cursor.setinputsizes([as_max if isinstance(value, str) and len(value) > 1000 else None for value in values])
         cursor.execute(execute_statement(batch, ["?"] * len(values)), values)
@@ -77,6 +94,9 @@ class PyodbcDriver(Driver):
         # Only at the end of a record, since messages quote users' data.
         numbers = re.findall(r"\((\d+)\)(?: \(SQL\w+\))?(?=; \[|$)", text)
         text = re.sub(r"(?:^|(?<=; ))(?:\[[^\]]*\] ?)+| \(SQL\w+\)", "", text)
+        if (state, text) == ("HY000", "Unknown error (0)"):
+            # All that FreeTDS says of a socket that reports an error.
+            state, text = "08S01", "The link to the server was lost."
         return Failure(frozenset(map(int, numbers)), state, text)
 
 

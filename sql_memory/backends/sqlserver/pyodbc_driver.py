@@ -31,7 +31,7 @@ class PyodbcDriver(Driver):
         self._access_token = access_token
         self._candidates = connection_strings(settings, pyodbc.drivers(), access_token is not None)
         self.errors = (pyodbc.Error,)
-        given = _keywords(settings.connection_string or "")
+        given = parse_keywords(settings.connection_string or "")
         self.secrets = [settings.password or "", given.get("pwd", ""), given.get("password", "")]
 
     def connect(self, login_seconds: int, seconds: int, watch: Watch | None = None) -> Any:
@@ -102,7 +102,7 @@ class PyodbcDriver(Driver):
 
 def connection_strings(settings: Settings, installed: list[str], has_token: bool) -> list[str]:
     """The connection string, or its two spellings where it depends on a version that cannot be asked."""
-    given = _keywords(settings.connection_string or "")
+    given = parse_keywords(settings.connection_string or "")
     driver = given.get("driver") or ("" if settings.connection_string else _choose_driver(settings, installed))
     is_freetds = "tds" in driver.lower()
     keywords: dict[str, str] = {}
@@ -141,7 +141,7 @@ def connection_strings(settings: Settings, installed: list[str], has_token: bool
     return [spelled("}}")]
 
 
-def _keywords(connection_string: str) -> dict[str, str]:
+def parse_keywords(connection_string: str) -> dict[str, str]:
     return {
         name.lower(): braced.replace("}}", "}") or bare.strip()
         for name, braced, bare in _KEYWORD.findall(connection_string)

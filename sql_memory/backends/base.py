@@ -1,8 +1,8 @@
 """The seam between the features and a database."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..ids import new_id, ordering
 from ..kinds import Record
@@ -10,8 +10,20 @@ from ..settings import Settings
 from .operation import Operation
 from .retry import with_retries
 
+if TYPE_CHECKING:
+    from .selects import Select
+
 Params = Mapping[str, Any]
 Answers = list[list[Record]]
+
+
+class Table(NamedTuple):
+    columns: list[str]
+    rows: Sequence[Sequence[Any]]
+
+
+class TimeIsUp(Exception):
+    """A caller's own query ran for longer than the caller allowed."""
 
 
 class Backend(ABC):
@@ -48,6 +60,10 @@ class Backend(ABC):
     @abstractmethod
     def _attempt(self, operation: Operation, params: Params, receipt: str | None, seconds: float) -> Answers | None:
         """One try. Changes that an earlier try committed under the same receipt are not made again."""
+
+    @abstractmethod
+    def select(self, select: "Select", most_rows: int, seconds: float) -> Table:
+        """The first rows of a caller's own query, which is run so that it could not change anything if it tried."""
 
     @abstractmethod
     def apply_migration(self, version: int, script: str) -> bool:

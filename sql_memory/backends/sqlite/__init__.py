@@ -3,11 +3,11 @@
 import sqlite3
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...errors import ConfigError
 from ...settings import IN_MEMORY, Settings
-from ..base import Answers, Backend, Params
+from ..base import Answers, Backend, Params, Table
 from ..operation import Operation
 from ..retry import with_retries
 from . import faults
@@ -15,6 +15,9 @@ from .connecting import PRAGMAS, connect
 from .dialect import translate
 from .pool import Pool
 from .running import read_rows, run_script
+
+if TYPE_CHECKING:
+    from ..selects import Select
 
 T = TypeVar("T")
 
@@ -36,6 +39,11 @@ class SQLiteBackend(Backend):
     def _attempt(self, operation: Operation, params: Params, receipt: str | None, seconds: float) -> Answers | None:
         # The outcome of a commit is never in doubt here, so the receipt is not needed.
         return self._use(run_script, translate(operation), params)
+
+    def select(self, select: "Select", most_rows: int, seconds: float) -> Table:
+        from . import selecting
+
+        return self._patiently(selecting.run, selecting.translate(select), select.params, most_rows, seconds)
 
     def accept(self) -> None:
         self._patiently(read_rows, PRAGMAS[self.settings.journal_mode], {})

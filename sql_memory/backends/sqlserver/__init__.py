@@ -2,22 +2,28 @@
 
 import logging
 import math
+import time
 from base64 import b64decode
 from collections.abc import Callable
 from datetime import timezone
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ...errors import BackendUnavailable, ConfigError, SQLMemoryError
+from ...errors import BackendUnavailable, ConfigError, InputError, SchemaError, SQLMemoryError
 from ...kinds import Record
 from ...settings import Settings
-from ..base import Answers, Backend, Params
+from ..base import Answers, Backend, Params, Table, TimeIsUp
 from ..fields import type_of
 from ..operation import Operation
 from ..retry import TransientFault, with_retries
 from . import dialect, faults
 from .driver import Driver, Watch
 from .pool import Pool
+
+if TYPE_CHECKING:
+    from ..selects import Select
+
+T = TypeVar("T")
 
 log = logging.getLogger("sql_memory")
 
@@ -51,6 +57,7 @@ class SQLServerBackend(Backend):
         self._pool = Pool(settings.pool_size)
         # A connection gets its query timeout when it opens, so slow work has connections of its own.
         self._slow_pool = Pool(2)
+        self._select_pools: dict[int, Pool] = {}
         # Half the timeout leaves time for another try after a stall, but a short one is not cut in two.
         self._one_try = max(settings.timeout / 2, min(settings.timeout, _SHORTEST_TRY))
         self._ever_connected = False
@@ -77,6 +84,33 @@ class SQLServerBackend(Backend):
             raise TransientFault("The server's reply was cut short.")
         return answers[:-1] if answers[-1][0]["done"] else None
 
+    def select(self, select: "Select", most_rows: int, seconds: float) -> Table:
+        from . import selecting
+
+        batch, values = selecting.batch(selecting.translate(select), select.params, most_rows)
+        limit = math.ceil(seconds)
+        pool = self._select_pools.setdefault(limit, Pool(self.settings.pool_size))
+
+        def run(cursor: Any) -> Table:
+            started = time.monotonic()
+            try:
+                self._driver.execute(cursor, batch, values)
+                table = selecting.read(cursor, started + seconds)
+            except self._driver.errors as error:
+                fault = self._fault(error, connecting=False)
+                if isinstance(fault, TransientFault) and time.monotonic() - started >= 0.9 * seconds:
+                    raise TimeIsUp from None
+                if type(fault) in (SQLMemoryError, SchemaError):
+                    raise InputError(f"The server refused the query: {self._driver.failure(error).text}") from None
+                raise
+            if table is None:
+                raise TransientFault("The server's reply was cut short.")
+            return table
+
+        return with_retries(
+            lambda _: self._with_cursor(pool, run, limit + _LOGIN_SECONDS, limit), self.settings.timeout, self.where
+        )
+
     def apply_migration(self, version: int, script: str) -> bool:
         return bool(self._run_slow(script))
 
@@ -93,8 +127,8 @@ class SQLServerBackend(Backend):
         return [row["MessageText"] for rows in answers for row in rows]
 
     def close(self) -> None:
-        self._pool.close()
-        self._slow_pool.close()
+        for pool in (self._pool, self._slow_pool, *self._select_pools.values()):
+            pool.close()
 
     def _run_slow(self, sql: str) -> Answers:
         return with_retries(
@@ -104,24 +138,30 @@ class SQLServerBackend(Backend):
         )
 
     def _call(self, pool: Pool, execute: Callable[[Any], object], seconds: float) -> Answers:
+        def answers(cursor: Any) -> Answers:
+            execute(cursor)
+            return _read_answers(cursor)
+
+        return self._with_cursor(pool, answers, seconds, math.ceil(max(seconds, self._one_try)))
+
+    def _with_cursor(self, pool: Pool, use: Callable[[Any], T], seconds: float, query_seconds: int) -> T:
+        """Gives up after `seconds`. A connection that is opened for this call keeps the timeout `query_seconds`."""
         driver = self._driver
 
         def connect(watch: Watch) -> Any:
             try:
                 # The login gives up just before we would, so that the driver can say why.
                 login_seconds = max(int(min(_LOGIN_SECONDS, 0.8 * min(seconds, self._one_try))), 1)
-                connection = driver.connect(login_seconds, math.ceil(max(seconds, self._one_try)), watch)
+                connection = driver.connect(login_seconds, query_seconds, watch)
                 connection.cursor().execute(dialect.SESSION_OPTIONS)
             except driver.errors as error:
                 raise self._fault(error, connecting=True) from self._safe_cause(error)
             self._ever_connected = True
             return connection
 
-        def work(connection: Any) -> Answers:
+        def work(connection: Any) -> T:
             try:
-                cursor = connection.cursor()
-                execute(cursor)
-                return _read_answers(cursor)
+                return use(connection.cursor())
             except driver.errors as error:
                 fault = self._fault(error, connecting=False)
                 if isinstance(fault, TransientFault) and fault.pause > 1:

@@ -1,0 +1,164 @@
+"""Reads a caller's own SELECT with sqlglot, and refuses everything else.
+
+A database never sees the caller's text, only what is written anew from its tree, with every name quoted.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlglot import exp
+from sqlglot.dialects import TSQL
+from sqlglot.errors import ParseError, SqlglotError
+from sqlglot.tokens import Token, TokenType
+
+from ..errors import InputError
+
+_LONGEST_NAME = 128
+
+# T-SQL needs no semicolon, so in `SELECT 1 DELETE FROM t` a server sees two statements where sqlglot sees an alias.
+_REFUSED_WORDS = re.compile(
+    "alter|backup|begin|bulk|checkpoint|close|commit|create|dbcc|deallocate|declare|delete|deny|drop|exec|execute|goto"
+    "|grant|insert|into|kill|merge|print|raiserror|readtext|reconfigure|restore|return|revert|revoke|rollback|save|set"
+    "|setuser|shutdown|truncate|update|updatetext|use|waitfor|while|writetext|opendatasource|openquery|openrowset",
+    re.IGNORECASE,
+)
+_REFUSED_NODES = (exp.DML, exp.DDL, exp.Command, exp.Into, exp.Lock, exp.NextValueFor)
+_COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Like, exp.ILike, exp.In, exp.Between)
+
+# sqlglot would change what these mean, so it is made to take them for functions that it does not know.
+WITH_UNIT = ("DATEADD", "DATEDIFF", "DATEDIFF_BIG", "DATENAME", "DATEPART")
+_VERBATIM = (*WITH_UNIT, "YEAR", "MONTH", "DAY", "EOMONTH", "LEN", "LEFT", "RIGHT", "CHARINDEX", "CONCAT")
+_DISGUISE = "VERBATIM_"
+
+
+class Select(NamedTuple):
+    tree: exp.Query
+    params: dict[str, Any]
+    """By their names in the tree: p1, p2 and so on."""
+
+
+def parse_select(sql: str, params: Sequence[Any], allow_literals: bool) -> Select:
+    try:
+        tokens = TSQL().tokenize(sql)
+        tree = _only_select(sql, tokens)
+        marks = [token for token in tokens if token.token_type is TokenType.PLACEHOLDER]
+        if len(marks) != len(params):
+            raise InputError(f"The query has {len(marks)} ? placeholders, but {len(params)} parameters were given.")
+        if not allow_literals:
+            _refuse_compared_literals(sql, tree, tokens)
+        _place_tables(tree)
+        _name_columns(tree)
+    except ParseError as error:
+        fault = error.errors[0] if error.errors else {}
+        place = f" at {fault['highlight']!r} (line {fault['line']}, column {fault['col']})" if fault else ""
+        raise InputError(f"The query cannot be read as T-SQL{place}. Parameters are written as ?.") from None
+    except (SqlglotError, RecursionError):
+        raise InputError("The query cannot be read: a quote or comment is left open, or it nests too deeply.") from None
+    return Select(tree, {f"p{number}": value for number, value in enumerate(params, 1)})
+
+
+def _only_select(sql: str, tokens: list[Token]) -> exp.Query:
+    for token in tokens:
+        word = sql[token.start : token.end + 1]
+        if _REFUSED_WORDS.fullmatch(word):
+            raise InputError(f"query() only reads, so it refuses {word.upper()}. If that is a name, write [{word}].")
+        if token.token_type is TokenType.PARAMETER:
+            raise InputError("query() takes no @variables. Write ? for each parameter.")
+    if tokens and tokens[0].token_type not in (TokenType.SELECT, TokenType.WITH, TokenType.L_PAREN, TokenType.SEMICOLON):
+        raise InputError(f"query() only reads, and takes one SELECT, not {tokens[0].text!r:.40}.")
+    parsed = TSQL().parser().parse(_prepared(tokens), sql)
+    statements = [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
+    if len(statements) != 1:
+        raise InputError(f"query() takes one statement, not {len(statements)}.")
+    tree = statements[0].unnest()
+    if not isinstance(tree, exp.Query) or tree.find(*_REFUSED_NODES):
+        raise InputError("query() only reads, and takes one SELECT.")
+    if tree.find(exp.Placeholder):
+        raise InputError("query() takes no named parameters. Write ? for each.")
+    if any(hint.name.upper() != "NOLOCK" for hints in tree.find_all(exp.WithTableHint) for hint in hints.expressions):
+        raise InputError("query() takes no table hint but NOLOCK, since others could make writers wait.")
+    for call in list(tree.find_all(exp.Anonymous)):
+        _undisguise(call)
+    return tree
+
+
+def _prepared(tokens: list[Token]) -> list[Token]:
+    """Numbers the placeholders, since a translation may move them, and disguises the verbatim functions."""
+    prepared = []
+    count = 0
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        place = (token.line, token.col, token.start, token.end)
+        is_call = following and following.token_type is TokenType.L_PAREN
+        if token.token_type is TokenType.PLACEHOLDER:
+            count += 1
+            prepared += [Token(TokenType.PARAMETER, "@", *place), Token(TokenType.VAR, f"p{count}", *place)]
+        elif is_call and token.text.upper() in _VERBATIM:
+            prepared.append(Token(TokenType.VAR, _DISGUISE + token.text.upper(), *place))
+        else:
+            prepared.append(token)
+    return prepared
+
+
+def _undisguise(call: exp.Anonymous) -> None:
+    name = call.name.upper().removeprefix(_DISGUISE)
+    unit = call.expressions[0] if name in WITH_UNIT and call.expressions else None
+    if not re.fullmatch(r"\w+", name) or _REFUSED_WORDS.fullmatch(name):
+        raise InputError(f"query() cannot call {call.name!r}.")
+    call.set("this", name)
+    if unit is not None:
+        if not isinstance(unit, exp.Column) or not unit.name.isalpha():
+            raise InputError(f"{name} takes a bare unit first, as in {name}(day, ...).")
+        unit.replace(exp.var(unit.name.lower()))
+
+
+def is_text_literal(node: exp.Expr) -> bool:
+    return isinstance(node, exp.National) or node.is_string
+
+
+def _is_compared(literal: exp.Expr) -> bool:
+    if isinstance(literal.parent, exp.Add) and literal.name == "%":
+        return False  # LIKE '%' + ? + '%'
+    is_when = isinstance(literal.parent, exp.If) and literal.arg_key == "this"
+    return literal.arg_key != "format" and (is_when or literal.find_ancestor(*_COMPARISONS) is not None)
+
+
+def _refuse_compared_literals(sql: str, tree: exp.Query, tokens: list[Token]) -> None:
+    compared = [node for node in tree.walk() if is_text_literal(node) and _is_compared(node)]
+    starts = {node.meta["start"] for node in compared if "start" in node.meta}
+    # sqlglot notes no position for N'...'.
+    national = {node.name for node in compared if isinstance(node, exp.National)}
+    pieces, values, end, given = [], [], 0, 0
+    for token in tokens:
+        if token.token_type is TokenType.PLACEHOLDER:
+            values.append(f"params[{given}]")
+            given += 1
+        elif token.start in starts or (token.token_type is TokenType.NATIONAL_STRING and token.text in national):
+            pieces.append(sql[end : token.start])
+            values.append(repr(token.text))
+            end = token.end + 1
+    if pieces:
+        mended = "?".join([*pieces, sql[end:]])
+        raise InputError(
+            f"The query compares with a string literal. Pass it as a parameter: query({mended!r},"
+            f" [{', '.join(values)}]). For SQL that you typed by hand, pass allow_literals=True."
+        )
+
+
+def _place_tables(tree: exp.Query) -> None:
+    """A table without a schema is one of ours, unless the query itself defines it."""
+    defined = {cte.alias.lower() for cte in tree.find_all(exp.CTE)}
+    for table in tree.find_all(exp.Table):
+        if table.catalog:
+            raise InputError(f"query() reads this database only, not {table.catalog!r}.")
+        if not table.db and isinstance(table.this, exp.Identifier) and table.name.lower() not in defined:
+            table.set("db", exp.to_identifier("memory"))
+
+
+def _name_columns(tree: exp.Query) -> None:
+    """Databases differ in what they call a column that has no alias, so each gets one."""
+    for column in list(tree.selects):
+        if not isinstance(column, exp.Alias) and not column.is_star:
+            written = re.sub(r"@p\d+", "?", column.sql("tsql", comments=False))
+            name = column.name if isinstance(column, exp.Column) else written[: _LONGEST_NAME // 2]
+            column.replace(exp.Alias(this=column.copy(), alias=exp.to_identifier(name, quoted=True)))

@@ -1,0 +1,134 @@
+"""Translates a caller's SELECT for SQLite, and runs it on a connection that cannot write."""
+
+import sqlite3
+import time
+from datetime import date, datetime
+from typing import Any
+
+from sqlglot import ErrorLevel, exp
+from sqlglot.errors import SqlglotError
+
+from ... import clock, values
+from ...errors import InputError
+from ..base import Table, TimeIsUp
+from ..select_types import CLOCKS, Types, cast_target
+from ..selects import WITH_UNIT, Select, is_text_literal
+from . import tsql_functions
+from .running import time_text
+
+_STEPS_BETWEEN_LOOKS = 1000
+_CALLS = {exp.Add: "PLUS", exp.Lower: "LOWER", exp.Upper: "UPPER"}
+_COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.In, exp.Between)
+# The length of text that a CAST to VARCHAR gives when it names none.
+_USUAL_LENGTH = 30
+
+
+def translate(select: Select) -> str:
+    types = Types(select)
+    tree = select.tree.copy()
+    # Read before anything is replaced, since a type follows from the nodes below.
+    for node, kind in [(node, _compared_type(node, types)) for node in tree.walk()]:
+        if kind:
+            to = exp.DataType.build("UUID" if kind == "guid" else "DATETIME")
+            node.replace(exp.Cast(this=node.copy(), to=to))
+    dates = {id(node) for node in tree.find_all(exp.Cast, exp.Convert) if types.of(_cast_source(node)) == "date"}
+    for node in reversed(list(tree.walk())):
+        if (native := _native(node, types, id(node) in dates)) is not node:
+            node.replace(native)
+    try:
+        return tree.sql("sqlite", comments=False, unsupported_level=ErrorLevel.RAISE)
+    except SqlglotError as error:
+        raise InputError(f"The query cannot be translated for SQLite: {error}") from None
+
+
+def _compared_type(node: exp.Expr, types: Types) -> str | None:
+    """The type that SQL Server would give to this value, from what it is compared with."""
+    if not (is_text_literal(node) or isinstance(node, exp.Parameter)) or not isinstance(node.parent, _COMPARISONS):
+        return None
+    others = {types.of(other) for other in node.parent.iter_expressions() if other is not node}
+    return next((kind for kind in ("time", "date", "guid") if kind in others), None)
+
+
+def _call(name: str, *args: exp.Expr) -> exp.Expr:
+    return exp.Anonymous(this=tsql_functions.PREFIX + name, expressions=list(args))
+
+
+def _native(node: exp.Expr, types: Types, casts_date: bool) -> exp.Expr:
+    if isinstance(node, exp.Identifier):
+        # In double quotes, a name that is not there would be read as a string.
+        return exp.Identifier(this="`" + node.name.replace("`", "``") + "`")
+    if isinstance(node, exp.Table | exp.Column) and node.text("db").lower() == "`memory`":
+        node.set("db", None)
+    if isinstance(node, exp.Table):
+        node.set("hints", None)
+    if isinstance(node, exp.National):
+        return exp.Literal.string(node.name)
+    if isinstance(node, exp.CurrentTimestamp) or (isinstance(node, exp.Anonymous) and node.name in CLOCKS):
+        return exp.Parameter(this=exp.var("now"))
+    if isinstance(node, exp.Anonymous) and node.name in (*tsql_functions.FUNCTIONS, "CONCAT"):
+        if node.name in WITH_UNIT and node.expressions:
+            unit = values.choice(f"The unit of {node.name}", node.expressions[0].name, tsql_functions.UNITS)
+            node.expressions[0].replace(exp.Literal.string(tsql_functions.UNITS[unit]))
+        return _call(node.name, *node.expressions)
+    if type(node) in _CALLS:
+        return _call(_CALLS[type(node)], *node.iter_expressions())
+    if isinstance(node, exp.Collate):
+        return exp.Collate(this=node.this, expression=exp.var("NOCASE" if "_CI" in node.right.name.upper() else "BINARY"))
+    if isinstance(node, exp.Cast | exp.Convert) and not (isinstance(node, exp.TryCast) or node.args.get("safe")):
+        return _cast(node, types.of(node), casts_date)
+    return node
+
+
+def _cast_source(node: exp.Cast | exp.Convert) -> exp.Expr:
+    source: exp.Expr = node.this if isinstance(node, exp.Cast) else node.expression
+    return source
+
+
+def _cast(node: exp.Cast | exp.Convert, kind: str, casts_date: bool) -> exp.Expr:
+    source, target = _cast_source(node), cast_target(node)
+    if kind in ("time", "date", "guid"):
+        return _call("LOWER" if kind == "guid" else f"AS_{kind.upper()}", source)
+    if target.this not in exp.DataType.TEXT_TYPES:
+        return exp.Cast(this=source, to=target)
+    size = target.expressions[0].name if target.expressions else str(_USUAL_LENGTH)
+    target.set("expressions", None)
+    text = node.copy() if node.args.get("style") else exp.Cast(this=source, to=target)
+    if casts_date and not node.args.get("style"):
+        size = str(len("2030-01-31"))
+    return _call("LEFT", text, exp.Literal.number(size)) if size.isdigit() else text
+
+
+def run(connection: sqlite3.Connection, sql: str, params: dict[str, Any], most_rows: int, seconds: float) -> Table:
+    bound = {name: _bindable(value) for name, value in (params | {"now": clock.now()}).items()}
+    deadline = time.monotonic() + seconds
+    tsql_functions.register(connection)
+    cursor = connection.cursor()
+    try:
+        connection.execute("PRAGMA query_only = ON")
+        connection.execute("BEGIN")
+        connection.set_progress_handler(lambda: time.monotonic() > deadline, _STEPS_BETWEEN_LOOKS)
+        cursor.execute(sql, bound)
+        return Table([column[0] for column in cursor.description], cursor.fetchmany(most_rows))
+    except sqlite3.OperationalError as error:
+        if str(error) == "interrupted":
+            # sqlite3 swallows a Ctrl-C that lands in the handler, and stops the statement.
+            raise (TimeIsUp if time.monotonic() > deadline else KeyboardInterrupt) from None
+        if any(sign in str(error) for sign in ("locked", "disk", "unable to open")):
+            raise
+        raise InputError(f"SQLite refused the query: {_explained(str(error))}.") from None
+    finally:
+        cursor.close()
+        connection.set_progress_handler(None, 0)
+        connection.execute("PRAGMA query_only = OFF")
+
+
+def _bindable(value: Any) -> Any:
+    if isinstance(value, date) and not isinstance(value, datetime):
+        value = datetime(value.year, value.month, value.day)
+    return time_text(value) if isinstance(value, datetime) else value
+
+
+def _explained(message: str) -> str:
+    if "user-defined function raised" in message:
+        return "a value has the wrong type for its place, such as text that is no time or no number"
+    return message

@@ -1,0 +1,67 @@
+"""Writes a caller's SELECT as a batch that runs it in a transaction, and rolls that back."""
+
+import time
+from datetime import date, datetime
+from typing import Any
+
+from sqlglot import exp
+
+from ..base import Table, TimeIsUp
+from ..selects import Select
+from . import packing
+from .dialect import Batch, Parameter
+
+_SQL_TYPES = ((datetime, "DATETIME2(7)"), (date, "DATE"), (float, "FLOAT"))
+_SHORT_TEXT = 2000
+_TEXT = "NVARCHAR(MAX)"
+
+
+def translate(select: Select) -> str:
+    tree = select.tree.copy()
+    for node in list(tree.find_all(exp.Literal, exp.Parameter)):
+        if isinstance(node, exp.Parameter) and select.params[node.name] is None:
+            node.replace(exp.null())
+        elif node.is_string and not node.name.isascii():
+            # Without the N, the server's code page would turn most of the world's letters into question marks.
+            node.replace(exp.National(this=node.name))
+    return tree.sql("tsql", identify=True, comments=False)
+
+
+def batch(sql: str, params: dict[str, Any], most_rows: int) -> tuple[Batch, list[Any]]:
+    """The statement travels as a value, where no driver takes its % or ? for a placeholder."""
+    declared = {"most_rows": "INT"} | {name: _sql_type(value) for name, value in params.items()}
+    passed = ", ".join(f"@{name}" for name in declared)
+    text = (
+        f"BEGIN TRANSACTION; EXEC sp_executesql @statement, @declared, {passed}; ROLLBACK; SELECT 1 AS [done];"
+    )
+    values = [
+        f"SET ROWCOUNT @most_rows; {sql}; SET ROWCOUNT 0;",
+        ", ".join(f"@{name} {sql_type}" for name, sql_type in declared.items()),
+        most_rows,
+        *(value if value is None or isinstance(value, int) else packing.as_text(value) for value in params.values()),
+    ]
+    parameters = tuple(Parameter(*each) for each in ({"statement": _TEXT, "declared": _TEXT} | declared).items())
+    return Batch(text, parameters, frozenset(), {}), values
+
+
+def _sql_type(value: Any) -> str:
+    if isinstance(value, int):
+        return "INT" if abs(value) < 2**31 else "BIGINT"
+    text = "NVARCHAR(4000)" if len(str(value)) <= _SHORT_TEXT else _TEXT
+    return next((name for kind, name in _SQL_TYPES if isinstance(value, kind)), text)
+
+
+def read(cursor: Any, deadline: float) -> Table | None:
+    """None if the reply ended before the transaction did."""
+    tables = []
+    while True:
+        if cursor.description:
+            columns, rows = [column[0] for column in cursor.description], []
+            # A driver's timeout is for one wait, and rows that trickle in would never meet it.
+            while (row := cursor.fetchone()) is not None:
+                if time.monotonic() > deadline:
+                    raise TimeIsUp
+                rows.append(row)
+            tables.append(Table(columns, rows))
+        if not cursor.nextset():
+            return tables[0] if len(tables) > 1 else None

@@ -26,8 +26,19 @@ _OF_CAST = {
 }
 _OF_CALL = {**dict.fromkeys(CLOCKS, "time"), "EOMONTH": "date"}
 _OF_VALUE = ((datetime, "time"), (date, "date"))
-_LIKE_THEIR_ARGUMENT = (exp.Alias, exp.Paren, exp.Min, exp.Max, exp.Coalesce, exp.Nullif, exp.Window, exp.Lag, exp.Lead)
-_LIKE_THEIR_ARGUMENT += (exp.FirstValue, exp.LastValue)  # type: ignore[assignment]
+_LIKE_THEIR_ARGUMENT = (
+    exp.Alias,
+    exp.Paren,
+    exp.Min,
+    exp.Max,
+    exp.Coalesce,
+    exp.Nullif,
+    exp.Window,
+    exp.Lag,
+    exp.Lead,
+    exp.FirstValue,
+    exp.LastValue,
+)
 
 
 class Types:
@@ -37,8 +48,11 @@ class Types:
         self._params = select.params
         self._aliases: dict[str, str] = {}
         # Inner queries first, so that an alias has its type by the time that an outer one uses it.
-        ctes = [alias for cte in select.tree.ctes for alias in reversed(list(cte.find_all(exp.Alias)))]
-        for alias in (*ctes, *reversed(list(select.tree.find_all(exp.Alias))), *select.tree.selects):
+        for part in (*select.tree.find_all(exp.CTE), select.tree):
+            for alias in reversed(list(part.find_all(exp.Alias))):
+                self._aliases[alias.alias.lower()] = self.of(alias)
+        # Of the selects in a UNION, the first one names the columns.
+        for alias in getattr(select.tree, "selects", ()):
             self._aliases[alias.alias.lower()] = self.of(alias)
 
     def of_name(self, name: str) -> str:

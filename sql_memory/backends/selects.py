@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlglot import exp
 from sqlglot.dialects import TSQL
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from ..errors import InputError
 
@@ -65,7 +65,12 @@ def _only_select(sql: str, tokens: list[Token]) -> exp.Query:
             raise InputError(f"query() only reads, so it refuses {word.upper()}. If that is a name, write [{word}].")
         if token.token_type is TokenType.PARAMETER:
             raise InputError("query() takes no @variables. Write ? for each parameter.")
-    if tokens and tokens[0].token_type not in (TokenType.SELECT, TokenType.WITH, TokenType.L_PAREN, TokenType.SEMICOLON):
+    if tokens and tokens[0].token_type not in (
+        TokenType.SELECT,
+        TokenType.WITH,
+        TokenType.L_PAREN,
+        TokenType.SEMICOLON,
+    ):
         raise InputError(f"query() only reads, and takes one SELECT, not {tokens[0].text!r:.40}.")
     parsed = TSQL().parser().parse(_prepared(tokens), sql)
     statements = [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
@@ -102,11 +107,11 @@ def _prepared(tokens: list[Token]) -> list[Token]:
 
 def _undisguise(call: exp.Anonymous) -> None:
     name = call.name.upper().removeprefix(_DISGUISE)
-    unit = call.expressions[0] if name in WITH_UNIT and call.expressions else None
     if not re.fullmatch(r"\w+", name) or _REFUSED_WORDS.fullmatch(name):
         raise InputError(f"query() cannot call {call.name!r}.")
     call.set("this", name)
-    if unit is not None:
+    if name in WITH_UNIT:
+        unit = next(iter(call.expressions), None)
         if not isinstance(unit, exp.Column) or not unit.name.isalpha():
             raise InputError(f"{name} takes a bare unit first, as in {name}(day, ...).")
         unit.replace(exp.var(unit.name.lower()))

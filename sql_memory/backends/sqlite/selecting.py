@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from sqlglot import ErrorLevel, exp
@@ -17,10 +17,22 @@ from . import tsql_functions
 from .running import time_text
 
 _STEPS_BETWEEN_LOOKS = 1000
-_CALLS = {exp.Add: "PLUS", exp.Lower: "LOWER", exp.Upper: "UPPER"}
+_CALLS: dict[type, str] = {exp.Add: "PLUS", exp.Lower: "LOWER", exp.Upper: "UPPER"}
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.In, exp.Between)
 # The length of text that a CAST to VARCHAR gives when it names none.
 _USUAL_LENGTH = 30
+_ISO_DATE_STYLE = "23"
+_STYLES = {
+    _ISO_DATE_STYLE: "%Y-%m-%d",
+    "101": "%m/%d/%Y",
+    "103": "%d/%m/%Y",
+    "104": "%d.%m.%Y",
+    "108": "%H:%M:%S",
+    "112": "%Y%m%d",
+    "120": "%Y-%m-%d %H:%M:%S",
+    "121": "%Y-%m-%d %H:%M:%S.%f",
+    "126": "%Y-%m-%dT%H:%M:%S.%f",
+}
 
 
 def translate(select: Select) -> str:
@@ -66,20 +78,24 @@ def _native(node: exp.Expr, types: Types, casts_date: bool) -> exp.Expr:
     if isinstance(node, exp.CurrentTimestamp) or (isinstance(node, exp.Anonymous) and node.name in CLOCKS):
         return exp.Parameter(this=exp.var("now"))
     if isinstance(node, exp.Anonymous) and node.name in (*tsql_functions.FUNCTIONS, "CONCAT"):
-        if node.name in WITH_UNIT and node.expressions:
+        if node.name in WITH_UNIT:
             unit = values.choice(f"The unit of {node.name}", node.expressions[0].name, tsql_functions.UNITS)
             node.expressions[0].replace(exp.Literal.string(tsql_functions.UNITS[unit]))
         return _call(node.name, *node.expressions)
+    if isinstance(node, exp.TimeToStr):
+        return _call("STRFTIME", node.this, node.args["format"])
     if type(node) in _CALLS:
         return _call(_CALLS[type(node)], *node.iter_expressions())
     if isinstance(node, exp.Collate):
-        return exp.Collate(this=node.this, expression=exp.var("NOCASE" if "_CI" in node.right.name.upper() else "BINARY"))
+        return exp.Collate(
+            this=node.this, expression=exp.var("NOCASE" if "_CI" in node.right.name.upper() else "BINARY")
+        )
     if isinstance(node, exp.Cast | exp.Convert) and not (isinstance(node, exp.TryCast) or node.args.get("safe")):
         return _cast(node, types.of(node), casts_date)
     return node
 
 
-def _cast_source(node: exp.Cast | exp.Convert) -> exp.Expr:
+def _cast_source(node: exp.Expr) -> exp.Expr:
     source: exp.Expr = node.this if isinstance(node, exp.Cast) else node.expression
     return source
 
@@ -92,9 +108,10 @@ def _cast(node: exp.Cast | exp.Convert, kind: str, casts_date: bool) -> exp.Expr
         return exp.Cast(this=source, to=target)
     size = target.expressions[0].name if target.expressions else str(_USUAL_LENGTH)
     target.set("expressions", None)
-    text = node.copy() if node.args.get("style") else exp.Cast(this=source, to=target)
-    if casts_date and not node.args.get("style"):
-        size = str(len("2030-01-31"))
+    style = node.text("style") or (_ISO_DATE_STYLE if casts_date else None)
+    if style and style not in _STYLES:
+        raise InputError(f"On SQLite, CONVERT knows the styles {', '.join(_STYLES)}, not {style}.")
+    text = _call("STRFTIME", source, exp.Literal.string(_STYLES[style])) if style else exp.Cast(this=source, to=target)
     return _call("LEFT", text, exp.Literal.number(size)) if size.isdigit() else text
 
 
@@ -123,9 +140,8 @@ def run(connection: sqlite3.Connection, sql: str, params: dict[str, Any], most_r
 
 
 def _bindable(value: Any) -> Any:
-    if isinstance(value, date) and not isinstance(value, datetime):
-        value = datetime(value.year, value.month, value.day)
-    return time_text(value) if isinstance(value, datetime) else value
+    moment = values.time("params", value) if isinstance(value, date) else None
+    return time_text(moment) if moment else value
 
 
 def _explained(message: str) -> str:

@@ -4,7 +4,7 @@ import calendar
 import re
 import sqlite3
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from ...values import as_utc, parse_time
@@ -29,13 +29,13 @@ _SPELLINGS = {
 UNITS = {spelling: unit for unit, short in _SPELLINGS.items() for spelling in (unit, *short.split())}
 _MONTHS = {"year": 12, "quarter": 3, "month": 1}
 # A Sunday, on which SQL Server's weeks begin.
-_ORIGIN = datetime(1899, 12, 31)
+_ORIGIN = datetime(1899, 12, 31, tzinfo=timezone.utc)
 
 
 def _moment(value: str | int) -> datetime:
     if isinstance(value, int):
         return _ORIGIN + timedelta(days=value + 1)
-    return as_utc(parse_time(value)).replace(tzinfo=None)
+    return as_utc(parse_time(value))
 
 
 def _span(unit: str) -> timedelta:
@@ -61,7 +61,7 @@ def _datediff(unit: str, start: str, end: str) -> int:
 def _datepart(unit: str, value: str) -> int:
     time = _moment(value)
     if unit in ("quarter", "dayofyear", "week"):
-        return _borders_before(unit, time) - _borders_before(unit, datetime(time.year, 1, 1)) + 1
+        return _borders_before(unit, time) - _borders_before(unit, time.replace(month=1, day=1)) + 1
     if unit == "weekday":
         return time.isoweekday() % 7 + 1
     return time.microsecond // 1000 if unit == "millisecond" else int(getattr(time, unit))
@@ -73,9 +73,13 @@ def _datename(unit: str, value: str) -> str:
     return str(_datepart(unit, value))
 
 
+def _midnight(time: datetime) -> str:
+    return time_text(time.replace(hour=0, minute=0, second=0, microsecond=0))
+
+
 def _eomonth(value: str, months: int = 0) -> str:
     time = _moment(_dateadd("month", months, value))
-    return time_text(datetime(time.year, time.month, calendar.monthrange(time.year, time.month)[1]))
+    return _midnight(time.replace(day=calendar.monthrange(time.year, time.month)[1]))
 
 
 def _charindex(sought: str, text: str, start: int = 1) -> int:
@@ -101,6 +105,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "MONTH": lambda value: _moment(value).month,
     "DAY": lambda value: _moment(value).day,
     "EOMONTH": _eomonth,
+    "STRFTIME": lambda value, pattern: _moment(value).strftime(pattern),
     "LEN": lambda value: len(str(value).rstrip(" ")),
     "DATALENGTH": lambda value: len(value if isinstance(value, bytes) else value.encode("utf-16-le")),
     "LEFT": lambda value, count: str(value)[:count],
@@ -110,7 +115,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "UPPER": lambda value: str(value).upper(),
     "PLUS": _plus,
     "AS_TIME": lambda value: time_text(_moment(value)),
-    "AS_DATE": lambda value: time_text(_moment(value).replace(hour=0, minute=0, second=0, microsecond=0)),
+    "AS_DATE": lambda value: _midnight(_moment(value)),
 }
 
 

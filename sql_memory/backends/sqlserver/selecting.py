@@ -13,6 +13,7 @@ from .dialect import Batch, Parameter
 
 _SQL_TYPES = ((datetime, "DATETIME2(7)"), (date, "DATE"), (float, "FLOAT"))
 _SHORT_TEXT = 2000
+_DONE = "rolled back"
 _TEXT = "NVARCHAR(MAX)"
 
 
@@ -31,9 +32,7 @@ def batch(sql: str, params: dict[str, Any], most_rows: int) -> tuple[Batch, list
     """The statement travels as a value, where no driver takes its % or ? for a placeholder."""
     declared = {"most_rows": "INT"} | {name: _sql_type(value) for name, value in params.items()}
     passed = ", ".join(f"@{name}" for name in declared)
-    text = (
-        f"BEGIN TRANSACTION; EXEC sp_executesql @statement, @declared, {passed}; ROLLBACK; SELECT 1 AS [done];"
-    )
+    text = f"BEGIN TRANSACTION; EXEC sp_executesql @statement, @declared, {passed}; ROLLBACK; SELECT 1 AS [{_DONE}];"
     values = [
         f"SET ROWCOUNT @most_rows; {sql}; SET ROWCOUNT 0;",
         ", ".join(f"@{name} {sql_type}" for name, sql_type in declared.items()),
@@ -64,4 +63,4 @@ def read(cursor: Any, deadline: float) -> Table | None:
                 rows.append(row)
             tables.append(Table(columns, rows))
         if not cursor.nextset():
-            return tables[0] if len(tables) > 1 else None
+            return tables[0] if tables and tables[-1].columns == [_DONE] else None

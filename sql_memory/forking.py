@@ -16,18 +16,23 @@ class _Gate:
     """
 
     def __init__(self) -> None:
-        self.changed = threading.Condition(threading.Lock())
         self.inside = 0
+        self.renew()
+
+    def renew(self) -> None:
+        # Every call passes here, and the bare lock is quicker than its condition.
+        self._lock = threading.Lock()
+        self.changed = threading.Condition(self._lock)
         self.forks = 0
 
     def __enter__(self) -> None:
-        with self.changed:
+        with self._lock:
             while self.forks:
                 self.changed.wait()
             self.inside += 1
 
     def __exit__(self, *exception: object) -> None:
-        with self.changed:
+        with self._lock:
             self.inside -= 1
             if self.forks:
                 self.changed.notify_all()
@@ -65,8 +70,7 @@ def _in_parent() -> None:
 
 
 def _in_child() -> None:
-    no_fork.changed = threading.Condition(threading.Lock())
-    no_fork.forks = 0
+    no_fork.renew()
     while _owners:
         owner, (_, in_child) = _owners.pop()
         if in_child:

@@ -163,6 +163,6 @@ def test_everyday_calls_scan_no_table(operations):
         tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         whole_table = rf"SCAN ([itpevm]|{'|'.join(tables)})\b(?! VIRTUAL)|(?<!Namespaces_1) \(namespace=\?\)"
         for script in map(translate, operations):
-            for sql in (*(change.sql for change in script.changes), *script.answers):
-                plan = [row[3] for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", defaultdict(int))]
+            for sql, arguments, *_ in (*script.changes, *script.answers):
+                plan = [row[3] for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", arguments(defaultdict(int)))]
                 assert [step for step in plan if re.search(whole_table, step)] == [], sql

@@ -1,4 +1,4 @@
--- What keeps writes and claims quick.
+-- Changes only SQLite's indexes. It is here so that both dialects have the same versions.
 SET NOCOUNT ON;
 SET XACT_ABORT ON;
 BEGIN TRANSACTION;
@@ -8,7 +8,6 @@ IF @lock < 0 THROW 50000, N'Another session is changing the memory schema. Run t
 
 IF (SELECT MAX([version]) FROM memory.SchemaVersions) = 6
 BEGIN
-
     INSERT INTO memory.SchemaVersions ([version]) VALUES (7);
     SELECT 7 AS [applied];
 END;

@@ -8,9 +8,10 @@ _NAMES: dict[Type, str] = {
     "guid": "id ids item_id claim source_id derived_id",
     "time": "at day as_of before since until period_start period_end valid_from valid_to lease_until",
     "int": "importance priority position visible limit count max_retries max_lost_leases milliseconds retry_delay"
-    " first_char end_char words ordinal index_version vector_set dimensions complete cues entries",
-    "bigint": "revision seen_revision rolled_revision embedded_through passage numbers seeds",
-    "vector": "vector probe",
+    " first_char end_char words ordinal index_version vector_set dimensions complete cues entries most spare epoch",
+    "bigint": "revision seen_revision rolled_revision embedded_through passage numbers seeds"
+    " chosen tied after_revision through_revision item_revision",
+    "vector": "vector probe sketch",
 }
 _TYPES = {name: kind for kind, listed in _NAMES.items() for name in listed.split()}
 

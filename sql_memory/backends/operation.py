@@ -22,6 +22,14 @@ class Guard(str):
     """A statement that must change a row. If it does not, the whole operation is undone."""
 
 
+class IfChanged(str):
+    """A statement that is skipped unless the last unconditional one changed a row. Several may follow that one."""
+
+
+class IfUnchanged(str):
+    """The opposite of IfChanged. The two are not to be mixed after one statement."""
+
+
 class RowSet:
     """A parameter that is a list of dicts. Statements read it as a table."""
 
@@ -35,6 +43,8 @@ class RowSet:
 
     def for_one_row(self, sql: str, prefix: str = "") -> str:
         """The statement with the set replaced by one row of plain parameters."""
+        # With no FROM at all where the set stood alone, SQLite needs no temporary table for an UPDATE.
+        sql = re.sub(rf" FROM {self}(?= WHERE |$)", "", sql)
         sql = sql.replace(str(self), f"(SELECT 1 AS [one]) AS {self.alias}")
         return re.sub(rf"\b{self.alias}\.\[(\w+)\]", rf"@{prefix}\1", sql)
 

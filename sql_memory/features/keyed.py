@@ -13,6 +13,8 @@ from .items import Items
 class Keyed(Items):
     def _upsert(self, kind: Kind, items: Sequence[Record]) -> list[str]:
         """Each item's id: that of the item which had its key, if there was one."""
+        if len(items) == 1:
+            return list(self._upsert_batch(kind, items).values())
         keys = [identity_of(kind, item) for item in items]
         # A batch may hold a key only once, so a key's second value waits for the second round.
         rounds: dict[int, list[Record]] = defaultdict(list)
@@ -26,7 +28,7 @@ class Keyed(Items):
                 ids |= self._upsert_batch(kind, batch)
         return [ids[key] for key in keys]
 
-    def _upsert_batch(self, kind: Kind, batch: list[Record]) -> dict[str, str]:
+    def _upsert_batch(self, kind: Kind, batch: Sequence[Record]) -> dict[str, str]:
         entries = [entry(kind, item, owner="identity_key") for item in batch]
         ids = {each.row["identity_key"]: each.row["id"] for each in entries}
         answers = self._write(sql.upsert(kind.name), entries, identity_keys=list(ids))

@@ -32,6 +32,8 @@ def connect(settings: Settings, busy_wait: float) -> sqlite3.Connection:
         connection.execute(PRAGMAS[settings.synchronous])
         connection.execute("PRAGMA secure_delete = ON")
         connection.execute("PRAGMA temp_store = MEMORY")
+        # In KiB, and filled only as it is used. A search reads a few hundred scattered rows.
+        connection.execute("PRAGMA cache_size = -32000")
     except BaseException:
         connection.close()
         raise

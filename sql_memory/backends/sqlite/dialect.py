@@ -1,11 +1,13 @@
 """Turns the shared T-SQL into SQLite's SQL, and holds the statements that only SQLite needs."""
 
 import re
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from ..fields import type_of
-from ..operation import EXACT, LIST, NOW, Guard, Operation, RowSet, fill_holes
+from ..operation import EXACT, LIST, NOW, Operation, RowSet, fill_holes
 from . import terms
 
 NATIVE = {
@@ -37,16 +39,24 @@ _REWRITES = (
 )
 
 
+_TEXT_OR_PARAMETER = re.compile(r"('[^']*')|@(\w+)")
+
+
 class Statement(NamedTuple):
     sql: str
+    arguments: Callable[[Mapping[str, Any]], Sequence[Any]]
+    """Picks the values for its question marks, which bind faster than names."""
+    parameters: tuple[str, ...]
     row_set: str | None
     """It runs once for each row of this parameter."""
-    is_guard: bool
+    role: type[str]
+    """Guard, IfChanged, IfUnchanged, or plain str."""
 
 
 class Script(NamedTuple):
     changes: tuple[Statement, ...]
-    answers: tuple[str, ...]
+    answers: tuple[Statement, ...]
+    row_sets: tuple[str, ...]
     times: tuple[str, ...]
     lists: tuple[str, ...]
     reads_clock: bool
@@ -54,24 +64,28 @@ class Script(NamedTuple):
 
 @cache
 def translate(operation: Operation) -> Script:
-    changes = [_statement(sql, operation) for sql in operation.changes]
-    answers = [_rewrite(sql) for sql in operation.answers]
-    text = " ".join([*(statement.sql for statement in changes), *answers])
-    named = set(re.findall(r"@(\w+)", text))
+    changes = [_statement(sql, operation.row_sets) for sql in operation.changes]
+    answers = [_statement(sql) for sql in operation.answers]
+    named = {name for statement in (*changes, *answers) for name in statement.parameters}
+    text = fill_holes(" ".join([*operation.changes, *operation.answers]), NATIVE)
     return Script(
         tuple(statement for statement in changes if statement.sql),
         tuple(answers),
+        row_sets=tuple({statement.row_set for statement in changes if statement.row_set}),
         times=tuple(name for name in named if type_of(name) == "time"),
-        lists=tuple(set(re.findall(r"json_each\(@(\w+)\)", text))),
+        lists=tuple(set(re.findall(r"\b(?:LIST|json_each)\(@(\w+)\)", text))),
         reads_clock="now" in named,
     )
 
 
-def _statement(sql: str, operation: Operation) -> Statement:
-    rows: RowSet | None = next((rows for rows in operation.row_sets if str(rows) in sql), None)
-    return Statement(
-        _rewrite(rows.for_one_row(sql) if rows else sql), rows.name if rows else None, isinstance(sql, Guard)
-    )
+def _statement(sql: str, row_sets: Sequence[RowSet] = ()) -> Statement:
+    rows = next((rows for rows in row_sets if str(rows) in sql), None)
+    named = _rewrite(rows.for_one_row(sql) if rows else sql)
+    parameters = tuple(name for _, name in _TEXT_OR_PARAMETER.findall(named) if name)
+    # Of one name, itemgetter gives the bare value.
+    arguments = itemgetter(*parameters) if len(parameters) > 1 else lambda values: [values[n] for n in parameters]
+    marked = _TEXT_OR_PARAMETER.sub(lambda found: found[1] or "?", named)
+    return Statement(marked, arguments, parameters, rows.name if rows else None, type(sql))
 
 
 def _rewrite(sql: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cache
@@ -12,57 +13,72 @@ from ...kinds import Record
 from ...values import as_utc, parse_time
 from ..base import Answers, Params
 from ..fields import type_of
+from ..operation import Guard, IfChanged, IfUnchanged
 from .dialect import Script
+
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def run_script(connection: sqlite3.Connection, script: Script, params: Params) -> Answers | None:
     bound = _bind(script, params)
-    if not script.changes and len(script.answers) == 1:
-        return [read_rows(connection, script.answers[0], _with_clock(script, bound))]
-    row_sets = {
-        name: [_bind_row(script, row) for row in params[name]]
-        for name in {statement.row_set for statement in script.changes}
-        if name
-    }
-    connection.execute("BEGIN IMMEDIATE" if script.changes else "BEGIN")
+    is_transaction = script.changes or len(script.answers) > 1
+    # Before the lock is taken, so that other writers need not wait for this.
+    row_sets = {name: [_with_times(script, row) for row in params[name]] for name in script.row_sets}
+    if is_transaction:
+        connection.execute("BEGIN IMMEDIATE" if script.changes else "BEGIN")
     # Read once the lock is held, so that waiting for it does not shorten a lease.
-    _with_clock(script, bound)
-    for sql, row_set, is_guard in script.changes:
-        if row_set:
-            cursor = connection.executemany(sql, [bound | row for row in row_sets[row_set]])
-        else:
-            cursor = connection.execute(sql, bound)
-        if is_guard and cursor.rowcount < 1:
-            return None
-    answers = [read_rows(connection, sql, bound) for sql in script.answers]
-    connection.execute("COMMIT")
+    if script.reads_clock:
+        bound["now"] = time_text(clock.now())
+    if script.changes and not _make_changes(connection, script, bound, row_sets):
+        return None
+    answers = [read_rows(connection, answer.sql, answer.arguments(bound)) for answer in script.answers]
+    if is_transaction:
+        connection.execute("COMMIT")
     return answers
 
 
-def _bind_row(script: Script, row: Params) -> Record:
+def _make_changes(
+    connection: sqlite3.Connection, script: Script, bound: Record, row_sets: dict[str, list[Record]]
+) -> bool:
+    """False if a guard has changed nothing."""
+    merged = {name: [bound | row for row in rows] for name, rows in row_sets.items()}
+    skipped: type[str] | None = None
+    for sql, arguments, _, row_set, role in script.changes:
+        if role is skipped:
+            continue
+        if row_set:
+            changed = connection.executemany(sql, map(arguments, merged[row_set])).rowcount
+        else:
+            changed = connection.execute(sql, arguments(bound)).rowcount
+        if role is Guard and changed < 1:
+            return False
+        if role is not IfChanged and role is not IfUnchanged:
+            skipped = IfUnchanged if changed > 0 else IfChanged
+    return True
+
+
+def _with_times(script: Script, row: Params) -> Record:
     bound = dict(row)
+    # An item's times are mostly one and the same.
+    last, text = None, ""
     for name in script.times:
         if (time := bound.get(name)) is not None:
-            bound[name] = time_text(time)
+            if time is not last:
+                last, text = time, time_text(time)
+            bound[name] = text
     return bound
 
 
 def _bind(script: Script, params: Params) -> Record:
-    bound = _bind_row(script, params)
+    bound = _with_times(script, params)
     for name in script.lists:
         if bound[name] is not None:
-            bound[name] = json.dumps(bound[name], ensure_ascii=False)
+            bound[name] = _as_json(bound[name])
     return bound
 
 
-def _with_clock(script: Script, bound: Record) -> Record:
-    if script.reads_clock:
-        bound["now"] = time_text(clock.now())
-    return bound
-
-
-def read_rows(connection: sqlite3.Connection, sql: str, bound: Params) -> list[Record]:
-    cursor = connection.execute(sql, bound)
+def read_rows(connection: sqlite3.Connection, sql: str, arguments: Params | Sequence[Any]) -> list[Record]:
+    cursor = connection.execute(sql, arguments)
     found = cursor.fetchall()
     if not found:
         return []

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ...kinds import FIELD_LENGTHS
 from ..base import Params
 from ..fields import type_of
-from ..operation import LIST, Guard, Operation, fill_holes
+from ..operation import LIST, Guard, IfChanged, IfUnchanged, Operation, fill_holes
 from . import packing, terms
 
 NATIVE = {
@@ -35,6 +35,8 @@ _PRUNE_RECEIPTS = (
     " FROM memory.Receipts WITH (READPAST, UPDLOCK, ROWLOCK) WHERE [receipt] < @oldest"
     " AND [created_at] < DATEADD(hour, -2, SYSUTCDATETIME()) ORDER BY [receipt]);"
 )
+_UNDO_IF_UNCHANGED = "\nIF @@ROWCOUNT = 0 BEGIN ROLLBACK; SELECT 0 AS [done]; RETURN; END;"
+_CONDITIONS: dict[type, str] = {IfChanged: "IF @@ROWCOUNT > 0", IfUnchanged: "IF @@ROWCOUNT = 0"}
 _RECEIPT_SECONDS = 7200
 _WRITES_BETWEEN_PRUNES = 500
 # From a random start, so that processes that make one write each also take their turn.
@@ -115,10 +117,9 @@ def _script(operation: Operation) -> str:
             "BEGIN",
             "INSERT INTO memory.Receipts ([receipt]) VALUES (@receipt);",
         ]
-        for statement in operation.changes:
-            lines.append(f"{statement};")
-            if isinstance(statement, Guard):
-                lines.append("IF @@ROWCOUNT = 0 BEGIN ROLLBACK; SELECT 0 AS [done]; RETURN; END;")
+        for role, statements in itertools.groupby(operation.changes, type):
+            each = [f"{statement};{_UNDO_IF_UNCHANGED * (role is Guard)}" for statement in statements]
+            lines += [_CONDITIONS[role], "BEGIN", *each, "END;"] if role in _CONDITIONS else each
         lines += ["END;", "COMMIT;", _PRUNE_RECEIPTS]
     return "\n".join([*lines, *(f"{answer};" for answer in operation.answers), "SELECT 1 AS [done];"])
 

@@ -7,7 +7,7 @@ what leaves one entry for each key, and what makes revisions commit in order.
 
 from collections.abc import Mapping
 
-from ..operation import NOW, RowSet, assignments, copied, insert
+from ..operation import NOW, IfUnchanged, RowSet, assignments, copied, insert
 
 PASSAGES_PER_ITEM = 65536
 
@@ -56,12 +56,8 @@ def passages_of(item: str, most: int = PASSAGES_PER_ITEM) -> str:
 STAMPED_PASSAGES = f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE {STAMPED} AND {passages_of('i')}"
 
 LOCK = (
-    insert(
-        "Namespaces",
-        {"namespace": "@namespace"},
-        f"WHERE NOT EXISTS (SELECT 1 FROM memory.Namespaces WHERE {OURS})",
-    ),
     f"UPDATE memory.Namespaces SET [revision] = [revision] + 1 WHERE {OURS}",
+    IfUnchanged(insert("Namespaces", {"namespace": "@namespace", "revision": "1"})),
 )
 
 

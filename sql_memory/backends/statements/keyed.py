@@ -4,7 +4,7 @@ from functools import cache
 
 from ...kinds import KINDS, MEMORY
 from ..fields import type_of
-from ..operation import EXACT, FIRST, Operation, assignments, copied, insert, query
+from ..operation import EXACT, FIRST, IfChanged, Operation, assignments, copied, insert, query
 from . import index, items
 from .index import IN_VIEW, OURS, PASSAGES
 
@@ -38,6 +38,12 @@ def upsert(kind_name: str) -> Operation:
     changed = {**given, **_or_else(_KEPT, table), "valid_from": items.valid_from(kind)}
     del changed["created_at"]
     new = {"id": "i.[id]", "namespace": "@namespace", **given, **_or_else(_KEPT), "valid_from": "r.[at]"}
+    replace_old_values = (
+        *index.REMOVE_PASSAGES,
+        items.to_history(kind, rows, with_entry, f"{its_entry} AND t.[id] = i.[id]"),
+        f"UPDATE memory.{table} SET {assignments(changed)} FROM {rows}"
+        f" WHERE {table}.[id] = (SELECT i.[id] FROM memory.Items AS i WHERE {its_entry}) AND {table}.{OURS}",
+    )
     changes = (
         *index.LOCK,
         index.change_entries(
@@ -45,11 +51,8 @@ def upsert(kind_name: str) -> Operation:
             copied(index.ENTRY_COLUMNS[4:], "r") | _or_else(_KEPT_IN_ENTRY, "Items"),
             f"Items.[number] = ({current})",
         ),
-        *index.REMOVE_PASSAGES,
+        *map(IfChanged, replace_old_values),
         index.add_entries(rows, f"WHERE NOT {index.has_entry('identity_key')}", _or_else(_KEPT_IN_ENTRY)),
-        items.to_history(kind, rows, with_entry, f"{its_entry} AND t.[id] = i.[id]"),
-        f"UPDATE memory.{table} SET {assignments(changed)} FROM {rows}"
-        f" WHERE {table}.[id] = (SELECT i.[id] FROM memory.Items AS i WHERE {its_entry}) AND {table}.{OURS}",
         insert(
             table,
             new,

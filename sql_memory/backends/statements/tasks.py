@@ -152,7 +152,9 @@ COUNTS = query(
 
 _OLD = f"{OURS} AND {_FINISHED} AND COALESCE([completed_at], [updated_at]) < @before"
 OLD = query(f"SELECT [id] FROM {_TABLE} WHERE {_OLD} ORDER BY (SELECT NULL) {LIMIT}")
-PRUNE = Operation([f"DELETE FROM {_TABLE} WHERE [id] IN (SELECT [value] FROM LIST(@ids) AS o) AND {_OLD}"])
+# LOWER makes planners look up the listed tasks, and not walk all that are finished.
+_STILL_OLD = _OLD.replace("[status]", "LOWER([status])")
+PRUNE = Operation([f"DELETE FROM {_TABLE} WHERE [id] IN (SELECT [value] FROM LIST(@ids) AS o) AND {_STILL_OLD}"])
 
 # Tasks from plain SQL have no ordering, by which items() pages, until reindex() gives them one.
 UNORDERED = query(f"SELECT [id] FROM {_TABLE} WHERE [ordering] IS NULL ORDER BY (SELECT NULL) {LIMIT}")

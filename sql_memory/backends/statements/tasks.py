@@ -152,9 +152,8 @@ COUNTS = query(
 
 _OLD = f"{OURS} AND {_FINISHED} AND COALESCE([completed_at], [updated_at]) < @before"
 OLD = query(f"SELECT [id] FROM {_TABLE} WHERE {_OLD} ORDER BY (SELECT NULL) {LIMIT}")
-# LOWER makes planners look up the listed tasks, and not walk all that are finished.
-_STILL_OLD = _OLD.replace("[status]", "LOWER([status])")
-PRUNE = Operation([f"DELETE FROM {_TABLE} WHERE [id] IN (SELECT [value] FROM LIST(@ids) AS o) AND {_STILL_OLD}"])
+_LISTED = f"SELECT t.[id] FROM LIST(@ids) AS o CROSS JOIN {_TABLE} AS t WHERE t.[id] = o.[value] AND {_OLD}"
+PRUNE = Operation([f"DELETE FROM {_TABLE} WHERE [id] IN ({_LISTED}) AND {_FINISHED}"])
 
 # Tasks from plain SQL have no ordering, by which items() pages, until reindex() gives them one.
 UNORDERED = query(f"SELECT [id] FROM {_TABLE} WHERE [ordering] IS NULL ORDER BY (SELECT NULL) {LIMIT}")

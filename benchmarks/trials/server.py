@@ -1,0 +1,89 @@
+"""The same operations on a server with 100,000 items, and its throughput with several clients."""
+
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from benchmarks.trials.contenders import Ours
+from benchmarks.trials.timing import timed
+
+_CALLS = 200
+_QUESTIONS = 40
+_CLIENTS = (1, 4, 16)
+_SECONDS = 5
+_OPERATIONS = {"`remember`": "put", "`recall`": "get", "`log_event`": "log", "queue, claim and complete": "run_job"}
+
+
+def on_server(corpus, backend, items):
+    """The items stay in a namespace of their own, and a later run adds only those that are missing."""
+    place = {"backend": backend, "namespace": f"speed-{items}"}
+    yield f"| At {items:,} items | p50 | p95 |\n|---|--:|--:|"
+    yield from _fill(place, corpus.turns(items))
+    words, model = Ours(place | {"embedder": None}), Ours(place)
+    run = uuid.uuid4().hex[:8]
+    turns = [turn._replace(key=f"{run}-{turn.key}") for turn in corpus.turns(_CALLS)]
+    questions = corpus.questions(_QUESTIONS)
+    yield f"| first search with the model | {timed(model.search, questions[:1]).for_each(1)._replace(cpu=None)} | |"
+    trials = {"search, words only": (words.search, questions), "search with the model": (model.search, questions)}
+    trials |= {name: (getattr(words, method), turns) for name, method in _OPERATIONS.items()}
+    for name, (function, arguments) in trials.items():
+        times = timed(function, arguments)
+        yield f"| {name} | {times.figure()._replace(cpu=None)} | {times.figure(95)} |"
+    model.close()
+    yield from _throughput(words.memory, turns, run)
+    words.close()
+
+
+def _fill(place, turns):
+    from sql_memory.search.minilm import MiniLM
+
+    # The turns repeat, so each is embedded only once.
+    model = MiniLM()
+    embed_one = cache(lambda text: model([text])[0])
+
+    def embedder(texts):
+        return [embed_one(text) for text in texts]
+
+    embedder.model_name = model.model_name
+    words = Ours(place | {"embedder": None})
+    if missing := turns[words.memory.status()["counts"].get("message", 0) :]:
+        each = timed(words.load, [missing]).for_each(len(missing))._replace(cpu=None)
+        yield f"| `add_messages`, a session at a time, each message | {each} | |"
+    words.close()
+    with_vectors = Ours(place | {"embedder": embedder})
+    with_vectors.settle()
+    with_vectors.close()
+
+
+class _Client(Ours):
+    def __init__(self, memory):
+        self.memory = memory
+
+
+def _throughput(memory, turns, run):
+    """Clients are threads, each with a connection and a namespace of its own."""
+    clients = [_Client(memory.scoped(f"speed-{run}-{number}")) for number in range(max(_CLIENTS))]
+
+    def rate(method, count):
+        def calls_made(client):
+            made = 0
+            while not made or time.perf_counter() < start + _SECONDS:
+                turn = turns[made % len(turns)]
+                new = turn._replace(key=uuid.uuid4().hex)
+                getattr(client, method)(turns[0] if method == "get" else new)
+                made += 1
+            return made
+
+        with ThreadPoolExecutor(count) as threads:
+            start = time.perf_counter()
+            made = sum(threads.map(calls_made, clients[:count]))
+        return made / (time.perf_counter() - start)
+
+    for client in clients:
+        client.put(turns[0])
+    yield f"\n| Each second | {' | '.join(f'{count} clients' for count in _CLIENTS)} |\n|---|{'--:|' * len(_CLIENTS)}"
+    for name, method in _OPERATIONS.items():
+        # Not counted: it opens the connections, and has the server plan the statements on each.
+        rate(method, max(_CLIENTS))
+        yield f"| {name} | {' | '.join(f'{rate(method, count):.0f}' for count in _CLIENTS)} |"

@@ -1,0 +1,115 @@
+"""Fuzzes `mine` with atheris. Any exception but ours, or an input that takes ten seconds, stops the run.
+
+    pip install atheris
+    python -m benchmarks.fuzz_import chatgpt --seconds 120
+
+Half of the mutations change bytes. The others put a value of another type somewhere in the JSON or the database,
+which changed bytes seldom do.
+"""
+
+import argparse
+import json
+import random
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["sql_memory.importers"]):
+    import sql_memory.features.feeding  # noqa: F401
+
+from sql_memory import InputError, SQLMemory
+from tests.importers import samples
+
+ODD = [
+    None,
+    True,
+    0,
+    -1,
+    1.5,
+    1e308,
+    10**30,
+    float("nan"),
+    "",
+    " ",
+    "\0",
+    "\ud800",
+    "x" * 600,
+    "0001-01-01T00:00+23:00",
+]
+ODD += [[], {}, [[]], [None], [{}], {"type": []}, {"text": {}}, "9999-12-31T23:59:59-23:00"]
+
+
+def places(value):
+    for key in list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+def mutate_json(data, chance):
+    is_whole = data.lstrip().startswith(b"[") or b"\n" not in data.strip()
+    values = [json.loads(part) for part in ([data] if is_whole else data.splitlines())]
+    found = list(places(values))
+    holder, key = chance.choice(found)
+    other_holder, other_key = chance.choice(found)
+    if chance.random() < 0.2:
+        del holder[key]
+    else:
+        holder[key] = json.loads(json.dumps(chance.choice([chance.choice(ODD), other_holder[other_key]])))
+    return "\n".join(map(json.dumps, values)).encode()
+
+
+def mutate_database(data, chance):
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
+        database.deserialize(data)
+        table = chance.choice(database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall())[0]
+        column = chance.choice(database.execute(f"PRAGMA table_info([{table}])").fetchall())[1]
+        if chance.random() < 0.2:
+            database.execute(f"ALTER TABLE [{table}] DROP COLUMN [{column}]")
+        else:
+            database.execute(f"UPDATE [{table}] SET [{column}] = ?", [chance.choice([*ODD, b"\xff", "[]", "{"])])
+        return database.serialize()
+
+
+def mutate(data, most, seed):
+    chance = random.Random(seed)
+    if chance.random() < 0.5:
+        with suppress(ValueError, IndexError, OverflowError, RecursionError, MemoryError, sqlite3.Error):
+            return (mutate_database if data.startswith(b"SQLite") else mutate_json)(data, chance)[:most]
+    return atheris.Mutate(data, most)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("format", choices=samples.FILES)
+    parser.add_argument("--seconds", type=int, default=120)
+    arguments = parser.parse_args()
+    folder = Path(tempfile.mkdtemp(prefix="fuzz-import-"))
+    name, content = samples.FILES[arguments.format]
+    (folder / "corpus").mkdir()
+    (folder / "corpus" / "seed").write_bytes(content())
+    target = folder / "project" / name
+    target.parent.mkdir()
+    (target.parent / "notes.txt").write_text("A note.")
+    state = {"runs": 0}
+
+    def run(data):
+        if state["runs"] % 500 == 0:
+            state["memory"] = SQLMemory(path=":memory:", embedder=None)
+        state["runs"] += 1
+        target.write_bytes(data)
+        # A new namespace, so that each input is stored and is not a duplicate of the last.
+        memory = state["memory"].scoped(str(state["runs"]))
+        with suppress(InputError):
+            memory.mine(target.parent if name == ".gitignore" else target, extract=True, progress=False)
+
+    options = [f"-max_total_time={arguments.seconds}", "-timeout=10", "-max_len=65536", f"-artifact_prefix={folder}/"]
+    atheris.Setup([sys.argv[0], *options, str(folder / "corpus")], run, custom_mutator=mutate)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,214 @@
+"""One run of `mine`: takes the readers' records, and stores the new ones in batches."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ..backends.statements import imports as sql
+from ..errors import BackendUnavailable
+from ..importers import extraction
+from ..importers.fitting import Fitter, as_item
+from ..importers.records import Item, Message, Skip, as_text
+from ..importers.report import Tally
+from ..importers.walking import Reading
+from ..kinds import KINDS, MEMORY, MESSAGE, Kind, Record
+from ..search.entries import digest, fold, identity_of
+from ..search.lookup import fetch_items
+from .base import BATCH_CHARACTERS, BATCH_ROWS
+from .ledger import Arrival, Ledger, as_marks
+from .refreshing import Refresher
+
+# Messages come first, since others may be derived from them.
+_KINDS = {MESSAGE.name: MESSAGE} | KINDS | {sql.SESSION.name: sql.SESSION}
+_EXTRACTED = "extracted"
+_CAPTURED_LIVE = ("claude-code", "openclaw")
+_MOST_RACES = 200
+
+
+@dataclass(slots=True)
+class _Pending:
+    record: Item
+    path: str
+    format: str
+    origin: str
+    alias: str | None = None
+    parent: str | None = None
+    fitted: tuple[Record, bool] | Skip | None = None
+
+
+class Intake:
+    def __init__(
+        self, memory: Ledger, wing: str | None, *, extract: bool, dry_run: bool, masks: bool, again: bool
+    ) -> None:
+        self._memory, self._wing = memory, wing
+        self._extracts, self._is_dry, self._includes_erased = extract, dry_run, again
+        self._fitter = Fitter(wing, memory._wing(None), masks)
+        self._pending: dict[str, list[_Pending]] = defaultdict(list)
+        self._count = self._characters = 0
+        self._pretended: set[str] = set()
+        self.tally = Tally()
+        self.refresher = Refresher(memory, self.tally, dry_run)
+
+    def take(self, reading: Reading) -> None:
+        path, name, is_barren = reading.path, reading.format, True
+        for found in reading.found:
+            if isinstance(found, Skip):
+                self.tally.skip(path, found)
+                is_barren &= found.is_routine
+                continue
+            is_barren = False
+            self.tally.records += 1
+            record = as_item(found, name, reading.modified) if isinstance(found, Message) else found
+            if not reading.keeps_sources:
+                record.fields["source"] = path + record.fields.get("source", "")
+            self._hold(record, path, name)
+            if self._count >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
+                self.flush()
+        if is_barren:
+            self.tally.skip(path, Skip(f"it holds nothing to keep (read as {name})"))
+
+    def flush(self) -> None:
+        for name, kind in _KINDS.items():
+            held = self._pending.pop(name, [])
+            for start in range(0, len(held), BATCH_ROWS):
+                self._store(kind, held[start : start + BATCH_ROWS])
+        self._count = self._characters = 0
+
+    def _hold(self, record: Item, path: str, name: str) -> None:
+        # The same file may be mined into two wings, but a conversation is stored once.
+        scope = (
+            fold(self._wing or record.fields["wing"]) if record.is_chunk and record.fields["domain"] != "notes" else ""
+        )
+        pending = _Pending(record, path, name, digest(f"{name}\0{scope}\0{record.key}"))
+        pending.alias = record.alias and digest(record.alias)
+        pending.parent = record.parent and digest(f"{name}\0\0{record.parent}")
+        self._pending[record.kind].append(pending)
+        self._count += 1
+        self._characters += sum(
+            len(as_text(record.fields.get(field))) for field in ("content", "description", "payload")
+        )
+
+    def _store(self, kind: Kind, batch: list[_Pending]) -> None:
+        for _ in range(_MOST_RACES):
+            new, present, others = self._sort(kind, batch)
+            if self._is_dry:
+                self._pretended.update(each.origin for each, _ in new)
+            if self._is_dry or not new or self._memory._admit(kind, [arrival for _, arrival in new]):
+                break
+        else:
+            raise BackendUnavailable("Other imports kept storing the same items. What was stored stays; run it again.")
+        for each, outcome in others:
+            self._note(each, outcome)
+        for each, arrival in new:
+            assert isinstance(each.fitted, tuple)
+            count = _EXTRACTED if each.format == _EXTRACTED else "chunks" if each.record.is_chunk else "items"
+            self.tally.stored("messages" if kind is MESSAGE else count, each.path, arrival.item, each.fitted[1])
+            if each.record.is_chunk:
+                self.refresher.seen.add(arrival.item["id"])
+            if kind is MESSAGE and self._extracts:
+                self._extract(each, arrival.item)
+        self._revisit(kind, present)
+
+    def _sort(
+        self, kind: Kind, batch: list[_Pending]
+    ) -> tuple[list[tuple[_Pending, Arrival]], list[tuple[_Pending, str]], list[tuple[_Pending, Skip | str]]]:
+        """The new records, those that are stored (with their ids), and the others (with what became of them)."""
+        known = self._lookup(kind, batch)
+        parents = self._memory._known(MESSAGE, {each.parent for each in batch if each.parent})
+        new: dict[str, tuple[_Pending, Arrival]] = {}
+        present: list[tuple[_Pending, str]] = []
+        others: list[tuple[_Pending, Skip | str]] = []
+        for each in batch:
+            parent_id = parents.get(each.parent or "")
+            if item_id := known.get(each.origin, known.get(each.alias or "") if each.record.owns_alias else None):
+                present.append((each, item_id))
+            elif (
+                each.origin in known
+                or not known.get(each.alias or "", True)
+                or (each.parent in parents and not parent_id)
+            ):
+                others.append((each, "erased"))
+            elif each.origin in new or each.origin in self._pretended:
+                others.append((each, "duplicates"))
+            elif isinstance(fitted := self._fitted(kind, each), Skip):
+                others.append((each, fitted))
+            else:
+                new[each.origin] = each, Arrival(fitted, each.origin, each.alias, parent_id)
+        if kind.keyed:
+            self._free_keys(kind, [arrival for _, arrival in new.values()])
+        return list(new.values()), present, others
+
+    def _lookup(self, kind: Kind, batch: list[_Pending]) -> dict[str, str | None]:
+        known = self._memory._known(kind, {origin for each in batch for origin in (each.origin, each.alias) if origin})
+        if self._includes_erased and (erased := [origin for origin, item_id in known.items() if not item_id]):
+            if not self._is_dry:
+                self._memory._run(sql.UNMARK, origin_keys=erased)
+            known = {origin: item_id for origin, item_id in known.items() if item_id}
+        live = [each for each in batch if each.format in _CAPTURED_LIVE and each.origin not in known]
+        return known | self._match_captured(live)
+
+    def _match_captured(self, unknown: list[_Pending]) -> dict[str, str]:
+        """A host may have stored these messages as they were said. Each of those stands for one of them."""
+        captured: dict[str, list[Record]] = {}
+        matched: dict[str, str] = {}
+        for each in unknown:
+            if isinstance(item := self._fitted(MESSAGE, each), Skip):
+                continue
+            if item["session"] not in captured:
+                rows = self._memory._rows(sql.CAPTURED, session=item["session"])
+                claimed = self.refresher.imported([row["id"] for row in rows])
+                captured[item["session"]] = [row for row in rows if row["id"] not in claimed]
+            rows, said = captured[item["session"]], (item["role"], item["content"].strip())
+            if twin := next((row for row in rows if (row["role"], row["content"].strip()) == said), None):
+                rows.remove(twin)
+                matched[each.origin] = twin["id"]
+        if matched and not self._is_dry:
+            self._memory._run(sql.MARK, marks=as_marks(matched))
+        return matched
+
+    def _fitted(self, kind: Kind, each: _Pending) -> Record | Skip:
+        each.fitted = each.fitted or self._fitter.fit(kind, each.record.fields)
+        return each.fitted if isinstance(each.fitted, Skip) else each.fitted[0]
+
+    def _free_keys(self, kind: Kind, arrivals: list[Arrival]) -> None:
+        """An import never overwrites: an item whose key is taken gets a longer one."""
+        keys = [identity_of(kind, arrival.item) for arrival in arrivals]
+        taken = (
+            {row["identity_key"] for row in self._memory._rows(sql.TAKEN_KEYS, identity_keys=keys)} if keys else set()
+        )
+        for key, (item, *_) in zip(keys, arrivals, strict=True):
+            if key in taken:
+                item["key"] = f"{item['key'][:120]} #{item['id'][:8]}"
+            taken.add(key)
+
+    def _note(self, each: _Pending, outcome: Skip | str) -> None:
+        if isinstance(outcome, Skip):
+            self.tally.skip(each.path, outcome)
+        elif each.format != _EXTRACTED:
+            self.tally.counts[outcome] += 1
+
+    def _revisit(self, kind: Kind, present: list[tuple[_Pending, str]]) -> None:
+        """What is stored already may have moved or changed at its source, or may not have been extracted from."""
+        is_wanted = self._extracts if kind is MESSAGE else bool(kind.body)
+        wanted = {item_id: kind.name for each, item_id in present if is_wanted and each.format != _EXTRACTED}
+        stored = fetch_items(self._memory._store.open(), self._memory._namespace, wanted)
+        for each, item_id in present:
+            self._note(each, "duplicates")
+            if item_id not in stored:
+                continue
+            if kind is MESSAGE:
+                self._extract(each, stored[item_id])
+            elif not isinstance(item := self._fitted(kind, each), Skip):
+                self.refresher.refresh(kind, stored[item_id], item, each.record)
+
+    def _extract(self, each: _Pending, message: Record) -> None:
+        """From the message as it is stored, which is masked, and which the user may have edited or forgotten."""
+        if not MESSAGE.is_visible(message["status"]):
+            return
+        for statement in extraction.statements(message["content"], message["role"]):
+            text = f"{message['name']}: {statement.text}" if message["name"] else statement.text
+            origin = digest(f"{_EXTRACTED}\0{fold(message['wing'])}\0{fold(text)}")
+            fields = {"category": extraction.HALLS[statement.type], "key": f"{statement.type} #{origin[:8]}"}
+            fields |= {"content": text, "tags": f"{_EXTRACTED},{statement.type}", "source": MESSAGE.uri(message["id"])}
+            fields |= {field: message[field] for field in ("wing", "room", "at")}
+            record = Item(MEMORY.name, origin, fields)
+            self._pending[MEMORY.name].append(_Pending(record, each.path, _EXTRACTED, origin, parent=each.origin))

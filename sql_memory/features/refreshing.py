@@ -1,0 +1,77 @@
+"""Keeps what was imported earlier in step with its source, without undoing anything that the user has done to it."""
+
+import os
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from ..backends.statements import imports as sql
+from ..importers.fitting import clipped
+from ..importers.records import RETIRED, Item
+from ..importers.report import Tally
+from ..kinds import ACTIVE, INACTIVE, Kind, Record
+from .ledger import Ledger
+
+_LINES = re.compile(r":\d+-\d+$")
+_SET_ONCE = ("key", "category", "domain", "wing", "source", "at", "valid_from", "created_at", "updated_at")
+
+
+class Refresher:
+    def __init__(self, memory: Ledger, tally: Tally, is_dry: bool) -> None:
+        self._memory, self._tally, self._is_dry = memory, tally, is_dry
+        self.seen: set[str] = set()
+        """The ids of the chunks that files still hold."""
+
+    def refresh(self, kind: Kind, stored: Record, current: Record, record: Item) -> None:
+        if not record.is_chunk:
+            changed_at = record.fields.get("updated_at") or record.fields.get("created_at")
+            self._apply(stored, _changed_row(kind, stored, current, changed_at), "updated")
+        elif stored["id"] not in self.seen:
+            self.seen.add(stored["id"])
+            self._apply(stored, _moved_chunk(stored, current), "updated")
+
+    def retire_gone(self, root: str, unread: Sequence[str]) -> None:
+        """Retires the chunks from `root`, a file or a folder, that this run has not met."""
+        rows = self._memory._rows(sql.CHUNKS_UNDER, source=clipped("source", root))
+        inside, unknown = _prefixes([root]), _prefixes(unread)
+        gone = [
+            row["id"]
+            for row in rows
+            if row["id"] not in self.seen
+            and _LINES.search(row["source"])
+            and row["source"].startswith(inside)
+            and not row["source"].startswith(unknown)
+        ]
+        for item_id in self.imported(gone):
+            self._apply({"id": item_id, "status": ACTIVE}, {"status": RETIRED}, "retired")
+
+    def imported(self, ids: list[str]) -> set[str]:
+        return {row["item_id"] for row in self._memory._rows(sql.IMPORTED, ids=ids)} if ids else set()
+
+    def _apply(self, stored: Record, changes: Record, count: str) -> None:
+        def unless_forgotten(kind: Kind, item: Record) -> Record | None:
+            return None if item["status"] == INACTIVE else changes
+
+        if changes and stored["status"] != INACTIVE:
+            self._tally.counts[count] += self._is_dry or self._memory._change(stored["id"], unless_forgotten)
+
+
+def _prefixes(paths: Sequence[str]) -> tuple[str, ...]:
+    return tuple(clipped("source", path).rstrip("/" + os.sep) + mark for path in paths for mark in ("/", os.sep, ":"))
+
+
+def _moved_chunk(stored: Record, current: Record) -> Record:
+    is_renamed = _LINES.sub("", stored["source"]) != _LINES.sub("", current["source"])
+    fields = ("source", "status", "room", "key") if is_renamed else ("source", "status")
+    return {field: current[field] for field in fields if current[field] != stored[field]}
+
+
+def _changed_row(kind: Kind, stored: Record, current: Record, changed_at: datetime | None) -> Record:
+    """The later change wins."""
+    if not changed_at or not stored.get("updated_at") or changed_at < stored["updated_at"]:
+        return {}
+    fields = [field for field in kind.columns if field not in _SET_ONCE]
+    changes = {field: current[field] for field in fields if current[field] != stored[field]}
+    if kind.keyed and "content" in changes:
+        changes["at"] = changed_at
+    return changes and changes | {"updated_at": changed_at}

@@ -1,0 +1,67 @@
+"""Claude.ai's export."""
+
+import re
+from typing import Any
+
+from . import records as r
+from .files import File
+from .jsonstream import Values
+from .records import Found, Item, Message, Skip, as_dict, as_list, as_text, as_time
+
+_ROLES = {"human": "user", "user": "user", "assistant": "assistant"}
+_PLACEHOLDER = re.compile(r"(?:```\n)?This block is not supported on your current device yet\.(?:\n```)?\n*")
+
+
+def recognises(value: dict[str, Any]) -> bool:
+    return "chat_messages" in value
+
+
+def read(values: Values, file: File) -> Found:
+    for value in values:
+        if isinstance(value, Skip):
+            yield value
+        elif isinstance(value.get("chat_messages"), list):
+            yield from _conversation(value)
+        else:
+            yield Skip(f"the conversation {as_text(value.get('uuid'))!r:.60} has no list of chat_messages")
+
+
+def _conversation(conversation: dict[str, Any]) -> Found:
+    title, at = as_text(conversation.get("name")), as_time(conversation.get("created_at"))
+    listed = [as_dict(message) for message in conversation["chat_messages"]]
+    name = as_text(conversation.get("uuid")) or r.key_of(title, at, as_text(listed and listed[0].get("text")))
+    branch = _branch(listed, as_text(conversation.get("current_leaf_message_uuid")))
+    yield from [r.BRANCH] * (len(listed) - len(branch)) if listed else [r.EMPTY]
+    previous = ""
+    for message in branch:
+        at = as_time(message.get("created_at")) or at
+        sender = as_text(message.get("sender")).lower()
+        if sender not in _ROLES:
+            yield r.unknown("sender", sender)
+            continue
+        text = _PLACEHOLDER.sub("", r.prose(message.get("content") or message.get("text")))
+        previous = as_text(message.get("uuid")) or r.key_of(previous, text)
+        key = f"{name}/{previous}"
+        is_kept = bool(text.strip())
+        yield (
+            Message(key, name, _ROLES[sender], text, at, title=title)
+            if is_kept
+            else r.why_wordless(message.get("content"))
+        )
+        for upload in map(as_dict, as_list(message.get("attachments"))):
+            if (content := as_text(upload.get("extracted_content"))).strip():
+                label = as_text(upload.get("file_name")) or "pasted text"
+                fields = {"domain": "attachments", "key": label, "content": content, "at": at}
+                yield Item("knowledge", r.key_of(key, content), fields, parent=key if is_kept else None)
+
+
+def _branch(messages: list[dict[str, Any]], leaf: str) -> list[dict[str, Any]]:
+    by_id = {as_text(message.get("uuid")): message for message in messages}
+    parents = {name: as_text(message.get("parent_message_uuid")) for name, message in by_id.items()}
+    if "" in by_id or not any(parent in by_id for parent in parents.values()):
+        return messages
+    # A conversation begun before messages were linked has links only in its later part.
+    for before, name in zip(by_id, list(by_id)[1:], strict=False):
+        parents[name] = parents[name] or before
+    times = {name: as_time(message.get("created_at")) for name, message in by_id.items()}
+    return [by_id[name] for name in r.path_to(leaf if leaf in by_id else r.newest_leaf(parents, times), parents)]

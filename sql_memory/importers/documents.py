@@ -1,0 +1,63 @@
+"""Code, docs and notes, as pieces of knowledge."""
+
+import re
+
+from . import chunks, limits
+from . import records as r
+from .files import File
+from .project import Project
+from .records import Found, Item, Skip, as_time
+
+_SUFFIXES = {
+    "docs": ".md .markdown .mdx .txt .text .rst .adoc .org .tex .rmd .qmd",
+    "code": """
+        .py .pyi .pyx .js .jsx .mjs .cjs .ts .tsx .vue .svelte .astro .c .h .cc .cpp .cxx .hpp .cs .fs .vb .java .kt
+        .kts .scala .groovy .gradle .go .rs .rb .php .pl .pm .swift .m .mm .dart .lua .r .jl .ex .exs .erl .hs .ml .clj
+        .el .lisp .zig .nim .sol .sh .bash .zsh .fish .ps1 .bat .cmd .sql .graphql .proto .tf .nix .cmake .mk .html
+        .htm .css .scss .less .yaml .yml .toml .ini .cfg .conf .properties
+    """,
+}
+_DOMAINS = {suffix: domain for domain, listed in _SUFFIXES.items() for suffix in listed.split()}
+_DOMAINS |= dict.fromkeys(("readme", "license", "changelog", "notes", "todo"), "docs")
+_DOMAINS |= dict.fromkeys(("makefile", "dockerfile", "gemfile", "rakefile", "justfile"), "code")
+_NOTES = re.compile(r"(?:memory|(\d{4}-\d\d-\d\d)(?:\D.*)?)\.md", re.IGNORECASE)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:\d\d)?)?")
+_DATED_ENTRY = re.compile(rf"[-*+\s]{{0,9}}(?:\[[\w -]{{1,30}}\] )?[*\[(]{{0,3}}({_DATE.pattern})")
+_LONGEST_USUAL_LINE = 1000
+
+
+def is_known(file: File) -> bool:
+    return (file.suffix or file.name.lower()) in _DOMAINS or file.head.startswith("#!")
+
+
+def are_notes(file: File) -> bool:
+    return bool(_NOTES.fullmatch(file.name))
+
+
+def read(file: File, project: Project) -> Found:
+    text = file.whole_text(limits.DOCUMENT_BYTES)
+    notes = _NOTES.fullmatch(file.name)
+    domain = "notes" if notes else _DOMAINS.get(file.suffix or file.name.lower(), "code")
+    if domain == "code" and len(text) > _LONGEST_USUAL_LINE * (text.count("\n") + 10):
+        yield Skip("it is minified or generated")
+        return
+    path = project.relative(file)
+    place = {"domain": domain, "wing": project.name, "room": path.partition("/")[0] if "/" in path else "general"}
+    for chunk in chunks.of_code(text) if domain == "code" else chunks.of_prose(text, at_bullets=bool(notes)):
+        day = _date(chunk, notes[1]) if notes else ""
+        # Neither the path nor the lines are in the key, so a piece that has moved is the same piece.
+        alias = r.key_of(day, *chunk.text.split())
+        key = r.key_of(day, chunk.text)
+        label = f"{path[-140:]} {chunk.heading[:80]}".strip()
+        fields = {"key": f"{label} #{key[:8]}", "content": chunk.text, "at": as_time(day) or file.modified}
+        fields["source"] = f":{chunk.first_line}-{chunk.last_line}"
+        yield Item("knowledge", key, place | fields, alias=alias, is_chunk=True)
+
+
+def _date(chunk: chunks.Chunk, of_file: str | None) -> str:
+    """The date that opens the entry, else the file's, else the heading's. Other dates in a daily note are mentions."""
+    body = next((line for line in chunk.text.split("\n") if line.strip() and not line.startswith("#")), "")
+    entry, heading = _DATED_ENTRY.match(body), _DATE.search(chunk.heading)
+    if entry and entry[1].startswith(of_file or ""):
+        return entry[1]
+    return of_file or (heading[0] if heading else "")

@@ -1,0 +1,216 @@
+"""Files and folders, on disk or inside a zip, behind one small interface."""
+
+import codecs
+import gzip
+import io
+import json
+import os
+import stat
+import struct
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime, timezone
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO, Any, TextIO
+
+from . import limits
+from .records import Unreadable, as_time
+
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
+_HEAD = 16 * 1024
+# What zipfile and gzip raise on damaged input.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, struct.error)
+
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("sql_memory.cp1252", _as_windows_text)
+
+
+@contextmanager
+def _faults() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unreadable(f"it cannot be read: {error.strerror or error}") from error
+    except _DAMAGE as error:
+        raise Unreadable(f"it is damaged: {error}") from error
+
+
+class _Metered(io.RawIOBase):
+    """Counts what is read, and turns every fault into ours."""
+
+    def __init__(self, read: Callable[[int], bytes], on_read: Callable[[int], None]) -> None:
+        self._read, self._on_read, self._total = read, on_read, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _faults():
+            data = self._read(len(buffer))
+        buffer[: len(data)] = data
+        self._total += len(data)
+        self._on_read(self._total)
+        return len(data)
+
+
+class File:
+    """A file or a folder. `path` names it in sources and reports."""
+
+    def __init__(self, path: str, name: str, parent: "File | None") -> None:
+        self.path, self.name, self.parent = path, name, parent
+        self.suffix = os.path.splitext(name)[1].lower()  # noqa: PTH122
+        self.size = 0
+        self.modified: datetime | None = None
+        self.is_folder = False
+        self.on_disk: Path | None = None
+        self.obstacle = ""
+        """Why it must not be opened."""
+        self.on_read: Callable[[int], None] = lambda total: None
+        self.notes: dict[str, Any] = {}
+        """What a reader has worked out once for all the files of this folder."""
+
+    @cached_property
+    def children(self) -> dict[str, "File"]:
+        return {}
+
+    def open(self) -> IO[bytes]:
+        raise Unreadable("it is a folder")
+
+    @cached_property
+    def magic(self) -> bytes:
+        with _faults(), self.open() as stream:
+            return stream.read(20)
+
+    @cached_property
+    def head(self) -> str:
+        with self.text() as stream:
+            return stream.read(_HEAD)
+
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        """Unpacked if need be, with every kind of line break as a newline."""
+        with ExitStack() as stack:
+            with _faults():
+                raw = stack.enter_context(self.open())
+            stream = io.BufferedReader(_Metered(raw.read, self.on_read), _HEAD)
+            if (start := stream.peek(4)).startswith((_GZIP, _ZSTD)):
+                read = gzip.GzipFile(fileobj=stream).read if start.startswith(_GZIP) else zstd_reader(stream)
+                stream = io.BufferedReader(_Metered(read, partial(check_unpacked, self.size)), _HEAD)
+            encoding = json.detect_encoding(stream.peek(4)[:4])
+            errors = "sql_memory.cp1252" if encoding.startswith("utf-8") else "replace"
+            yield io.TextIOWrapper(stream, encoding, errors)
+
+    def whole_text(self, most: int) -> str:
+        with self.text() as stream:
+            text = stream.read(most + 1)
+        if len(text) > most:
+            raise Unreadable(f"it is larger than the limit of {most // limits.MIB} MiB for its kind")
+        return text
+
+
+def check_unpacked(packed: int, unpacked: int) -> None:
+    if unpacked > (most := limits.most_unpacked(packed)):
+        raise Unreadable(f"it unpacks to more than {most // limits.MIB} MiB, the limit for its size")
+
+
+def zstd_reader(stream: IO[bytes]) -> Callable[[int], bytes]:
+    try:
+        import zstandard
+    except ImportError:
+        raise Unreadable("it is compressed with zstd, which needs: pip install 'sql-memory[zstd]'") from None
+    reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
+
+    def read(size: int) -> bytes:
+        try:
+            return reader.read(size)
+        except zstandard.ZstdError as error:
+            raise Unreadable(f"it is damaged: {error}") from error
+
+    return read
+
+
+class DiskFile(File):
+    def __init__(self, path: Path, parent: File | None = None) -> None:
+        """With no `parent` the user named it, and it may be a link."""
+        if parent is None and path.parent != path:
+            super().__init__(str(path), path.name, DiskFile(path.parent))
+        else:
+            super().__init__(str(path), path.name, parent)
+        self.on_disk: Path = path
+        try:
+            status = path.stat() if parent is None else path.lstat()
+        except OSError as error:
+            self.obstacle = f"it cannot be read: {error.strerror}"
+            return
+        self.is_folder = stat.S_ISDIR(status.st_mode)
+        self.size, self.modified = status.st_size, as_time(status.st_mtime)
+        if not self.is_folder and not stat.S_ISREG(status.st_mode):
+            self.obstacle = "it is a link" if stat.S_ISLNK(status.st_mode) else "it is not an ordinary file"
+
+    @cached_property
+    def children(self) -> dict[str, File]:
+        with _faults():
+            return {path.name: DiskFile(path, self) for path in sorted(self.on_disk.iterdir())}
+
+    def open(self) -> IO[bytes]:
+        if self.obstacle:
+            raise Unreadable(self.obstacle)
+        return self.on_disk.open("rb")
+
+
+class _Member(File):
+    def __init__(self, name: str, parent: File, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> None:
+        super().__init__(f"{parent.path}/{name}", name, parent)
+        self._archive, self._info, self.size = archive, info, info.file_size
+        with suppress(ValueError):
+            self.modified = datetime(*info.date_time, tzinfo=timezone.utc)
+        if info.flag_bits & 1:
+            self.obstacle = "it is encrypted"
+        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # zipfile unpacks the other methods without a bound on memory.
+            self.obstacle = "it is packed with another method than deflate"
+        elif stat.S_ISLNK(info.external_attr >> 16):
+            self.obstacle = "it is a link"
+
+    def open(self) -> IO[bytes]:
+        if self.obstacle:
+            raise Unreadable(self.obstacle)
+        return self._archive.open(self._info)
+
+
+@contextmanager
+def unzipped(file: File) -> Iterator[File]:
+    """The zip as a folder. Nothing is written to disk, so the names in it can do no harm."""
+    with ExitStack() as stack:
+        with _faults():
+            archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open())))
+        members = [info for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
+        if len(members) > limits.ARCHIVE_MEMBERS:
+            raise Unreadable(f"it holds more than {limits.ARCHIVE_MEMBERS:,} files, which is the limit")
+        packed = file._info.compress_size if isinstance(file, _Member) else file.size
+        check_unpacked(min(packed, file.size), sum(info.file_size for info in members))
+        root = _folder(file.path, file.name[: -len(file.suffix) or None], None)
+        for info in sorted(members, key=lambda info: info.filename):
+            *folders, name = info.filename.replace("\\", "/").split("/", limits.FOLDER_DEPTH + 1)
+            parent = root
+            for part in filter(None, folders):
+                if part + "/" not in parent.children:
+                    parent.children[part + "/"] = _folder(f"{parent.path}/{part}", part, parent)
+                parent = parent.children[part + "/"]
+            parent.children[name] = _Member(name, parent, archive, info)
+        yield root
+
+
+def _folder(path: str, name: str, parent: File | None) -> File:
+    folder = File(path, name, parent)
+    folder.is_folder = True
+    return folder

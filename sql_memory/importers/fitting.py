@@ -1,0 +1,123 @@
+"""Makes a reader's record into an item that can be stored: masked, with every field of a size and type that fit."""
+
+import json
+from datetime import datetime
+from functools import lru_cache
+
+from .. import clock, values
+from ..blocks import strip_blocks
+from ..ids import new_id
+from ..kinds import FACT, FIELD_LENGTHS, MAX_TEXT_BYTES, MESSAGE, TODO, Kind, Record
+from ..masking import mask_secrets
+from ..search.entries import digest, without_hall_prefix
+from .records import EMPTY, INJECTED, Item, Message, Skip, as_number, as_text
+
+_LONG_TEXT = ("content", "description", "object", "payload", "result", "error", "metadata")
+_FREE_TEXT = frozenset((*_LONG_TEXT, "title", "key", "subject"))
+_NEEDED = {
+    "category": "imported",
+    "domain": "imported",
+    "event_type": "event",
+    "agent": "imported",
+    "task_type": "task",
+}
+_KEPT_OF_A_LONG_NAME = 40
+
+
+@lru_cache(maxsize=1024)
+def clipped(field: str, text: str) -> str:
+    """A name that fits its column. A long one keeps its start and its end, and stays apart from others."""
+    text, limit = values.storable(text).strip(), FIELD_LENGTHS[field]
+    units = text.encode("utf-16-le")
+    if len(units) <= 2 * limit:
+        return text
+    tail = min(_KEPT_OF_A_LONG_NAME, limit // 5)
+    start, end = units[: 2 * (limit - tail - 10)], units[-2 * tail :]
+    return f"{start.decode('utf-16-le', 'ignore')}…{digest(text)[:8]}…{end.decode('utf-16-le', 'ignore')}"
+
+
+def as_item(message: Message, format_name: str, undated: datetime | None) -> Item:
+    fields = {
+        "session": f"{format_name}:{message.session}",
+        "role": message.role,
+        "name": message.name,
+        "content": message.text,
+        "title": message.title,
+        "wing": message.wing,
+        "room": message.room,
+        "created_at": message.at or undated,
+    }
+    return Item(MESSAGE.name, message.key, fields, message.alias, owns_alias=True)
+
+
+class Fitter:
+    def __init__(self, wing: str | None, default_wing: str, masks: bool) -> None:
+        self._wing, self._default_wing, self._masks = wing, default_wing, masks
+        self._metadata = lru_cache(maxsize=16)(self._metadata_of)
+
+    def fit(self, kind: Kind, given: Record) -> tuple[Record, bool] | Skip:
+        """The whole item, and whether something in it was masked."""
+        item, was_masked = dict(kind.columns), False
+        for field, value in given.items():
+            if value is None or value == "" or field not in item:
+                continue
+            default = kind.columns[field]
+            if default is None:
+                item[field] = value if isinstance(value, datetime) else None
+            elif isinstance(default, int):
+                item[field] = _whole(field, value, default)
+            else:
+                text = as_text(value)
+                if field in _FREE_TEXT:
+                    text = values.storable(strip_blocks(text))
+                    masked = mask_secrets(text) if self._masks else text
+                    text, was_masked = masked, was_masked or masked != text
+                if kind is TODO and field == "title" and len(text.encode()) > FIELD_LENGTHS[field]:
+                    item["whole_title"] = text
+                item[field] = (clipped(field, text) if field in FIELD_LENGTHS else values.storable(text)) or default
+        return self._problem(kind, item, given) or (self._completed(kind, item, given), was_masked)
+
+    def _problem(self, kind: Kind, item: Record, given: Record) -> Skip | None:
+        texts = [item[field] for field in kind.body]
+        if kind is FACT and not all(text.strip() for text in texts):
+            return Skip("a fact lacks its subject, predicate or object")
+        if kind.body and kind.name != "event" and not any(text.strip() for text in texts):
+            return INJECTED if as_text(given.get("content")).strip() else EMPTY
+        for field in _LONG_TEXT:
+            text = item.get(field, "")
+            if len(text) > MAX_TEXT_BYTES // 4 and len(text.encode()) > MAX_TEXT_BYTES:
+                return Skip(f"a {kind.name} is longer than the limit of 16 MiB")
+        return None
+
+    def _completed(self, kind: Kind, item: Record, given: Record) -> Record:
+        item["id"] = new_id()
+        item["wing"] = self._wing or clipped("wing", as_text(given.get("wing"))) or self._default_wing
+        created = item["created_at"] = item.get("created_at") or item.get("at") or clock.now()
+        item["at"] = item.get("at") or item.get(kind.start) or created
+        if kind is MESSAGE:
+            item["metadata"] = self._metadata(given.get("title", ""))
+            return item
+        item["updated_at"] = item.get("updated_at") or (item["at"] if kind.keyed else created)
+        item[kind.start] = item["at"]
+        if kind.keyed:
+            category = str(kind.category)
+            item[category] = without_hall_prefix(item[category]) or _NEEDED[category]
+            item["key"] = item["key"] or item["id"]
+        for field in {"event": ["event_type"], "task": ["agent", "task_type"]}.get(kind.name, ()):
+            item[field] = item[field] or _NEEDED[field]
+        if kind is TODO:
+            if (whole := item.pop("whole_title", item["title"])) != item["title"]:
+                item["description"] = f"{whole}\n\n{item['description']}".strip()
+            item["title"] = item["title"] or clipped("title", item["description"])
+        return item
+
+    def _metadata_of(self, title: str) -> str:
+        title = values.storable(title)
+        title = clipped("title", mask_secrets(title) if self._masks else title)
+        return json.dumps({"title": title}, ensure_ascii=False) if title else ""
+
+
+def _whole(field: str, value: object, default: int) -> int:
+    number = as_number(value)
+    low, high = (1, 10) if field in ("importance", "priority") else (0, values.MAX_INT)
+    return default if number is None else min(max(round(number), low), high)

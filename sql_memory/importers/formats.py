@@ -1,0 +1,143 @@
+"""Tells a file's format from its content, and hands it to its reader."""
+
+import re
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, Protocol
+
+from . import (
+    chatgpt,
+    claude_ai,
+    claude_code,
+    codex,
+    database,
+    documents,
+    gemini_cli,
+    gemini_takeout,
+    hexmem,
+    jsonstream,
+    limits,
+    mempalace,
+    openclaw,
+    slack,
+    transcript,
+)
+from .files import File
+from .jsonstream import Values
+from .project import Project
+from .records import Found, Skip, Unreadable, as_dict, as_list
+
+
+class JsonFormat(Protocol):
+    def recognises(self, value: dict[str, Any]) -> bool: ...
+
+    def read(self, values: Values, file: File) -> Found: ...
+
+
+JSON_FORMATS: dict[str, JsonFormat] = {
+    "chatgpt": chatgpt,
+    "claude-ai": claude_ai,
+    "claude-code": claude_code,
+    "codex": codex,
+    "openclaw": openclaw,
+    "slack": slack,
+    "gemini-cli": gemini_cli,
+    "gemini": gemini_takeout,
+    "transcript": transcript,
+}
+_DATABASES: list[tuple[str, set[str], Callable[[database.Database], Found]]] = [
+    ("hexmem", hexmem.TABLES, hexmem.read_database),
+    ("openclaw", openclaw.TABLES, openclaw.read_database),
+    ("mempalace", mempalace.CHROMA_TABLES, mempalace.read_chroma),
+    ("mempalace", mempalace.EXACT_TABLES, mempalace.read_exact),
+    ("mempalace", mempalace.GRAPH_TABLES, mempalace.read_graph),
+]
+EMPTY = "it is empty"
+_VALUES_LOOKED_AT = 500
+_CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".ipynb")
+_KNOWN = "ChatGPT, Claude.ai, Claude Code, Codex, OpenClaw, Slack, Gemini, and lists of roles and contents"
+
+
+def is_database(file: File) -> bool:
+    return bool(file.on_disk and database.has_log(file.on_disk)) or file.magic.startswith(database.MAGIC)
+
+
+def recognise(file: File, project: Project, is_named: bool) -> tuple[str, Found]:
+    """The format's name and the file's records. In a folder, text of any kind is taken for a document."""
+    if is_database(file):
+        return _recognise_database(file)
+    head = file.head
+    if not head.strip():
+        raise Unreadable(EMPTY)
+    # A source file stays one, even if it has a line of JSON in it.
+    if head.lstrip().startswith(("{", "[")) or (jsonstream.has_json_lines(head) and not documents.is_known(file)):
+        name, fault = _json_format(file)
+        if name:
+            return name, _read_json(file, name)
+        if file.suffix in _JSON_SUFFIXES or (fault is None and file.suffix in ("", ".txt", ".gz", ".zst")):
+            raise Unreadable(fault or "it is JSON of an unknown format" + f"; known are {_KNOWN}" * is_named)
+    if len(_CONTROLS.findall(head)) * 200 > max(len(head), 400) or head.count("\0") > 2 or head.startswith("%PDF"):
+        raise Unreadable("it is a binary file of an unknown format")
+    if file.suffix in _JSON_SUFFIXES:
+        raise Unreadable("it is not JSON, and of an unknown format")
+    if file.suffix == ".html" and ("mdl-typography" in head or "<title>ChatGPT Data Export" in head):
+        raise Unreadable("it is an export's HTML page; its JSON is needed (in Google Takeout, choose JSON)")
+    if file.suffix in transcript.SUFFIXES and not documents.are_notes(file) and transcript.is_transcript(head):
+        return "transcript", transcript.read_text(file.whole_text(limits.VALUE_CHARACTERS))
+    if not documents.is_known(file) and (is_named or file.suffix in (".log", ".gz", ".zst")):
+        raise Unreadable("it is of an unknown format: neither a conversation nor code, docs or notes")
+    return "document", documents.read(file, project)
+
+
+def _json_format(file: File) -> tuple[str, str | None]:
+    """The format's name. Failing that, what is wrong with the JSON, if none of it can be read."""
+    fault, is_json = None, False
+    with file.text() as stream:
+        try:
+            for value in islice(_unwrapped(jsonstream.objects(stream, file.head)), _VALUES_LOOKED_AT):
+                if isinstance(value, Skip):
+                    fault = fault or value.reason
+                elif name := next((name for name, each in JSON_FORMATS.items() if each.recognises(value)), ""):
+                    return name, None
+                else:
+                    is_json = True
+        except Unreadable as error:
+            return "", str(error)
+    return "", None if is_json else fault and f"it is of an unknown format: {fault}"
+
+
+def _unwrapped(values: Values) -> Values:
+    """Some tools put the list under a key."""
+    for value in values:
+        listed = [] if isinstance(value, Skip) else as_list(value.get("conversations"))
+        yield from map(as_dict, listed) if listed and "role" not in as_dict(listed[0]) else [value]
+
+
+def _read_json(file: File, name: str) -> Found:
+    with file.text() as stream:
+        yield from JSON_FORMATS[name].read(_to_the_fault(_unwrapped(jsonstream.objects(stream, file.head))), file)
+
+
+def _to_the_fault(values: Values) -> Values:
+    """So that a reader which holds turns back still yields those that it has."""
+    try:
+        yield from values
+    except Unreadable as error:
+        yield Skip(str(error))
+
+
+def _recognise_database(file: File) -> tuple[str, Found]:
+    with database.opened(file) as opened:
+        tables = opened.tables
+    for name, needed, read in _DATABASES:
+        if needed <= tables:
+            return name, _read_database(file, read)
+    if {"schemaversions", "memories"} <= tables:
+        raise Unreadable("it is a database of sql-memory's own; open it, and use copy_to")
+    raise Unreadable("it is an SQLite database of an unknown format; the known ones are HexMem, MemPalace and OpenClaw")
+
+
+def _read_database(file: File, read: Callable[[database.Database], Found]) -> Found:
+    with database.opened(file) as opened:
+        yield from read(opened)

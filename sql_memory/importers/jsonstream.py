@@ -1,0 +1,148 @@
+"""Reads JSON and JSON Lines one value at a time, and goes on after a broken one."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from . import limits
+from .records import Skip, Unreadable
+
+Values = Iterable[dict[str, Any] | Skip]
+
+_CHUNK = 256 * 1024
+# A fault this close to the end of the buffer may be only a token that the buffer cuts in two.
+_LONGEST_TOKEN = 32
+_DECODER = json.JSONDecoder(strict=False)
+_BETWEEN = re.compile(r"[\s,\[\ufeff]*")
+_FIRST_KEY = re.compile(r'\{\s*("[^"]{1,100}")')
+_WHOLE_LINE = re.compile(r'^\{[ \t]*".*\}[ \t]*$', re.MULTILINE)
+_TOO_LONG = f"longer than the limit of {limits.VALUE_CHARACTERS // limits.MIB} Mi characters"
+
+
+def has_json_lines(head: str) -> bool:
+    return bool(_WHOLE_LINE.search(head))
+
+
+def objects(stream: TextIO, head: str) -> Values:
+    """The objects of a list, of JSON Lines, or of a file that is one. `head` is how the stream starts."""
+    start = head.lstrip()
+    is_spread = re.match(r"\[|\{[ \t]*\n(?!\{)", start) or (start.startswith("{") and _continues(start))
+    return _Elements(stream).read() if is_spread else _lines(stream)
+
+
+def _continues(start: str) -> bool:
+    first, _, rest = start.partition("\n")
+    return bool(rest.strip()) and first.rstrip().endswith((",", "[", "{")) and not re.match(r"\{.*\}\s*\n", rest)
+
+
+def _lines(stream: TextIO) -> Iterator[dict[str, Any] | Skip]:
+    number = 0
+    while line := stream.readline(limits.VALUE_CHARACTERS):
+        number += 1
+        if len(line) == limits.VALUE_CHARACTERS and not line.endswith("\n"):
+            while line and not line.endswith("\n"):
+                line = stream.readline(_CHUNK)
+            yield Skip(f"line {number} is {_TOO_LONG}")
+            continue
+        # Files that were joined keep their marks and may lack a line break; a crash can leave NULs.
+        line, position = line.strip().strip("\0"), 0
+        while (position := _next_value(line, position)) < len(line):
+            try:
+                value, position = _DECODER.raw_decode(line, position)
+            except (ValueError, RecursionError) as error:
+                yield Skip(f"line {number} {_fault(error)}")
+                break
+            if not isinstance(value, dict):
+                yield Skip(f"line {number} is not a JSON object")
+                break
+            yield value
+
+
+def _next_value(text: str, position: int) -> int:
+    between = _BETWEEN.match(text, position)
+    return between.end() if between else position
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "is nested too deeply"
+    return f"is not valid JSON ({error.msg if isinstance(error, json.JSONDecodeError) else 'a number is too long'})"
+
+
+class _Elements:
+    """Holds only the part of the text that has the next value."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._text = ""
+        self._position = 0
+        self._lines_before = 0
+        self._counted_to = 0
+        self._opening: re.Pattern[str] | None = None
+
+    def read(self) -> Iterator[dict[str, Any] | Skip]:
+        is_open = self._more() and self._text.lstrip().startswith("[")
+        while self._at_value():
+            if self._text[self._position] == "]":
+                self._position, is_open = self._position + 1, False
+                continue
+            try:
+                value = self._decode()
+            except (ValueError, RecursionError) as error:
+                problem = f"the entry at line {self._line()} {_fault(error)}"
+                if not self._find_next_entry():
+                    raise Unreadable(f"{problem}, and no other follows; the file may be cut short") from None
+                yield Skip(problem)
+            else:
+                yield value if isinstance(value, dict) else Skip(f"the entry at line {self._line()} is not an object")
+        if is_open:
+            raise Unreadable("the list is never closed; the file may be cut short")
+
+    def _at_value(self) -> bool:
+        while True:
+            self._position = _next_value(self._text, self._position)
+            if self._position < len(self._text):
+                return True
+            if not self._more():
+                return False
+
+    def _decode(self) -> Any:
+        while True:
+            if self._opening is None and (key := _FIRST_KEY.match(self._text, self._position)):
+                self._opening = re.compile(r"\{\s{0,200}" + re.escape(key[1]))
+            try:
+                value, self._position = _DECODER.raw_decode(self._text, self._position)
+            except json.JSONDecodeError as error:
+                is_cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - _LONGEST_TOKEN
+                if is_cut and len(self._text) - self._position >= limits.VALUE_CHARACTERS:
+                    raise json.JSONDecodeError(f"it is {_TOO_LONG}", "", 0) from None
+                if not (is_cut and self._more()):
+                    raise
+            else:
+                return value
+
+    def _find_next_entry(self) -> bool:
+        """Entries of one list start with the same key."""
+        self._position += 1
+        while self._opening:
+            if found := self._opening.search(self._text, self._position):
+                self._position = found.start()
+                return True
+            self._position = max(self._position, len(self._text) - 400)
+            if not self._more():
+                break
+        return False
+
+    def _more(self) -> bool:
+        held = len(self._text) - self._position
+        if not (chunk := self._stream.read(max(_CHUNK, min(held, limits.VALUE_CHARACTERS - held)))):
+            return False
+        self._line()
+        self._text, self._position, self._counted_to = self._text[self._position :] + chunk, 0, 0
+        return True
+
+    def _line(self) -> int:
+        self._lines_before += self._text.count("\n", self._counted_to, self._position)
+        self._counted_to = self._position
+        return self._lines_before + 1

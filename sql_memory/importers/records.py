@@ -1,0 +1,170 @@
+"""What readers yield, and ways to take values from data of any shape."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from ..clock import EPOCH
+from ..search.entries import digest
+from ..values import as_utc, parse_time
+
+RETIRED = "retired"
+"""The status of an item that its source no longer holds as true."""
+SESSION = "session"
+"""The `kind` of an Item that is a row of Sessions."""
+
+# As seconds this is the year 5138, and as milliseconds 1973.
+_MILLISECONDS_FROM = 1e11
+
+
+class Message(NamedTuple):
+    key: str
+    """The same in every export that has this message, and in no other message."""
+    session: str
+    role: str
+    text: str
+    at: datetime | None
+    name: str = ""
+    title: str = ""
+    wing: str = ""
+    room: str = ""
+    alias: str | None = None
+    """A second key, for when the first has changed."""
+
+
+class Item(NamedTuple):
+    kind: str
+    key: str
+    fields: dict[str, Any]
+    """Columns of its kind. One that is missing or None gets its default."""
+    alias: str | None = None
+    """A second key, which other items may share. Erasing the first item that had it keeps them all out."""
+    parent: str | None = None
+    """The key of the message that it goes with when that is erased."""
+    owns_alias: bool = False
+    """No other item has its alias, so one that is stored under it is this item."""
+    is_chunk: bool = False
+    """Part of a file, and retired once the file no longer has it."""
+
+
+class Skip(NamedTuple):
+    reason: str
+    is_routine: bool = False
+    """Left out by design, as tool traffic is. These are counted, not listed."""
+
+
+Found = Iterator[Message | Item | Skip]
+
+TOOLS = Skip("tool traffic", True)
+REASONING = Skip("reasoning", True)
+INJECTED = Skip("system or injected text", True)
+EMPTY = Skip("no text", True)
+BRANCH = Skip("replaced by an edit or a regeneration", True)
+REPEAT = Skip("repeats another record", True)
+BOOKKEEPING = Skip("not a message", True)
+SUBAGENT = Skip("a subagent's turn", True)
+
+
+class Unreadable(Exception):
+    """The file, or the rest of it, cannot be imported. The text says why."""
+
+
+def unknown(what: str, value: object) -> Skip:
+    return Skip(f"unknown {what} {value!r:.60}")
+
+
+def as_dict(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_text(value: object) -> str:
+    """Numbers count, since ids come both ways."""
+    if isinstance(value, str):
+        return value
+    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else ""
+
+
+def as_number(value: object) -> float | None:
+    with suppress(ValueError):
+        number = float(as_text(value))
+        return number if abs(number) < 1e18 else None
+    return None
+
+
+def as_time(value: object) -> datetime | None:
+    """From ISO text, or from seconds or milliseconds since 1970."""
+    with suppress(ValueError, OverflowError):
+        if isinstance(value, datetime):
+            return as_utc(value)
+        if (number := as_number(value)) is None:
+            return as_utc(parse_time(str(value).strip().removesuffix(" UTC"))) if value else None
+        if number > 0:
+            return EPOCH + timedelta(seconds=number if number < _MILLISECONDS_FROM else number / 1000)
+    return None
+
+
+def decoded(text: object) -> Any:
+    """The value of some JSON, or None."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, strict=False) if isinstance(text, str) else None
+    return None
+
+
+def text_blocks(content: object) -> list[str]:
+    """The prose in a string, or in a list of strings and typed blocks."""
+    texts = []
+    for block in content if isinstance(content, list) else [content]:
+        if isinstance(block, str):
+            texts.append(block)
+        elif isinstance(block, dict) and block.get("type") in (None, "text", "input_text", "output_text", "Text"):
+            texts.append("" if block.get("thought") else as_text(block.get("text")))
+    return [text for text in texts if text.strip()]
+
+
+def prose(content: object) -> str:
+    return "\n\n".join(text_blocks(content))
+
+
+def why_wordless(content: object) -> Skip:
+    types = " ".join(as_text(as_dict(block).get("type")) for block in as_list(content)).lower()
+    return TOOLS if "tool" in types else REASONING if "thinking" in types else EMPTY
+
+
+def without_spans(text: str, opening: str, closing: str) -> str:
+    """Takes linear time, which a regular expression would not with many openings and no closing."""
+    kept, position = [], 0
+    while (start := text.find(opening, position)) >= 0 and (end := text.find(closing, start)) >= 0:
+        kept.append(text[position:start])
+        position = end + len(closing)
+    return "".join((*kept, text[position:])).strip() if kept else text
+
+
+def key_of(*parts: object) -> str:
+    return digest("\0".join(map(str, parts)))
+
+
+def last_folder(path: object) -> str:
+    """Of a path from any system."""
+    return as_text(path).replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
+def path_to(leaf: str | None, parents: dict[str, str]) -> list[str]:
+    """The nodes from the root down to the leaf. A loop ends the walk."""
+    path: dict[str, None] = {}
+    while leaf in parents and leaf not in path:
+        path[leaf] = None
+        leaf = parents[leaf]
+    return list(reversed(path))
+
+
+def newest_leaf(parents: dict[str, str], times: dict[str, datetime | None]) -> str | None:
+    """Of equally new ones, the last."""
+    inner = set(parents.values())
+    leaves = [node for node in parents if node not in inner] or list(parents)
+    return max(reversed(leaves), key=lambda node: times[node] or times.get(parents[node]) or EPOCH, default=None)

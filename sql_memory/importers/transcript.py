@@ -1,0 +1,147 @@
+"""Plain transcripts: text in which each turn starts with its speaker, or JSON of roles and contents."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+from . import records as r
+from .chunks import outside_fences
+from .files import File
+from .jsonstream import Values
+from .records import Found, Message, Skip, as_dict, as_list, as_text, as_time
+
+SUFFIXES = ("", ".txt", ".text", ".md", ".markdown", ".log")
+
+_ROLES = {
+    **dict.fromkeys(("user", "human", "you", "me"), "user"),
+    **dict.fromkeys(("assistant", "ai", "bot", "model", "agent", "gpt", "chatgpt", "claude", "gemini"), "assistant"),
+    **dict.fromkeys(("system", "developer", "tool", "function"), ""),
+}
+_TIME = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z| UTC|[+-]\d\d:?\d\d)?)?|\d\d?:\d\d(?::\d\d)?"
+_NAME = r"[^\W\d_][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,2}?"
+_LABEL = re.compile(
+    rf"[ \t]{{0,3}}(?:[\[(]?(?P<before>{_TIME})[\])]?[ -]{{1,3}})?"
+    rf"(?P<heading>#{{1,4}} )?(?P<bold>\*\*)?(?P<name>{_NAME})"
+    rf"(?: said)?(?:\*\*)?(?: [\[(](?P<after>{_TIME})[\])])?(?:[ \xa0]?(?P<colon>:(?:\*\*)?(?:\s|$)|：)|[ \t]*$)"
+)
+_LONGEST_PREAMBLE = 5
+_LOG_LEVELS = ("DEBUG", "INFO", "WARN", "WARNING", "ERROR", "NOTE", "TODO")
+
+Turn = tuple[str, str, str, datetime | None]
+"""The role, the speaker's name, the text and the time."""
+
+
+def recognises(value: dict[str, Any]) -> bool:
+    return _is_turn(value) or any(_is_turn(as_dict(turn)) for turn in as_list(value.get("messages"))[:3])
+
+
+def _is_turn(value: dict[str, Any]) -> bool:
+    return as_text(value.get("role")).lower() in _ROLES and not {"content", "text", "parts"}.isdisjoint(value)
+
+
+def read(values: Values, file: File) -> Found:
+    loose: list[Turn | Skip] = []
+    for value in values:
+        if isinstance(value, Skip):
+            yield value
+        elif isinstance(value.get("messages"), list):
+            turns = [_json_turn(as_dict(turn)) for turn in value["messages"]]
+            yield from _conversation(turns, as_text(value.get("id")), as_text(value.get("title")))
+        else:
+            loose.append(_json_turn(value))
+    yield from _conversation(loose)
+
+
+def _json_turn(turn: dict[str, Any]) -> Turn | Skip:
+    role = as_text(turn.get("role")).lower()
+    if role not in _ROLES:
+        return r.unknown("role", role)
+    text = r.prose(turn.get("content") or turn.get("text") or turn.get("parts"))
+    at = as_time(turn.get("at") or turn.get("timestamp") or turn.get("created_at") or turn.get("time"))
+    return _ROLES[role], as_text(turn.get("name")), text, at
+
+
+def is_transcript(head: str) -> bool:
+    return _style(head.split("\n")) is not None
+
+
+def read_text(text: str) -> Found:
+    lines = text.split("\n")
+    style = _style(lines[:2000])
+    return _conversation(_quoted_turns(lines) if style == "quotes" else _labelled_turns(lines, style == "names"))
+
+
+def _style(lines: list[str]) -> str | None:
+    """Strict, since a manual that shows a dialogue, or a list of settings, is no transcript."""
+    written = [line for line in lines if line.strip()]
+    labels = [_label(line, True) if is_prose else None for line, is_prose in _outside_fences(written)]
+    roles = [_ROLES.get(label["name"].lower()) if label else None for label in labels]
+    if {"user", "assistant"} <= set(roles) and any(role is not None for role in roles[: _LONGEST_PREAMBLE + 1]):
+        return "roles"
+    names = [label["name"] for label in labels if label and label["colon"]]
+    is_timed = sum(bool(label and (label["before"] or label["after"])) for label in labels) * 2 > len(labels)
+    speakers = len(set(names))
+    takes_turns = 1 < speakers <= (len(names) if is_timed else len(names) * 2 / 3)
+    if takes_turns and len(names) >= 0.7 * len(written) and not all(name.upper() in _LOG_LEVELS for name in names):
+        return "names"
+    quotes = [line.startswith("> ") for line in written]
+    answered = sum(asked and not then for asked, then in pairwise(quotes))
+    return "quotes" if quotes[:1] == [True] and answered > 1 and not written[0].startswith("> [!") else None
+
+
+def _outside_fences(lines: list[str]) -> Iterator[tuple[str, bool]]:
+    return zip(lines, outside_fences(lines), strict=True)
+
+
+def _label(line: str, any_name: bool) -> re.Match[str] | None:
+    label = _LABEL.match(line)
+    if label and label["name"].lower() in _ROLES:
+        return label if label["colon"] or label["heading"] or label["bold"] else None
+    return label if label and any_name and label["colon"] else None
+
+
+def _labelled_turns(lines: list[str], any_name: bool) -> Iterator[Turn | Skip]:
+    turns: list[tuple[re.Match[str], list[str]]] = []
+    for line, is_prose in _outside_fences(lines):
+        if is_prose and (label := _label(line, any_name)):
+            turns.append((label, [line[label.end() :]]))
+        elif turns:
+            turns[-1][1].append(line)
+        elif line.strip():
+            yield r.BOOKKEEPING
+    for label, said in turns:
+        role = _ROLES.get(label["name"].lower())
+        stamp = label["before"] or label["after"] or ""
+        text = "\n".join(said).strip().removesuffix("\n---").strip()
+        yield "user" if role is None else role, label["name"] if role is None else "", text, as_time(stamp)
+
+
+def _quoted_turns(lines: list[str]) -> Iterator[Turn]:
+    """The user's lines start with '>', and the rest is the answer."""
+    turns: list[tuple[str, list[str]]] = []
+    for line, is_prose in _outside_fences(lines):
+        role = "user" if is_prose and line.startswith(">") else "assistant"
+        if line.strip() and (not turns or turns[-1][0] != role):
+            turns.append((role, []))
+        if turns:
+            turns[-1][1].append(line[1:].removeprefix(" ") if role == "user" else line)
+    return ((role, "", "\n".join(said).strip(), None) for role, said in turns)
+
+
+def _conversation(found: Iterable[Turn | Skip], name: str = "", title: str = "") -> Found:
+    """With no ids, a conversation is known by how it opens, and a turn by all that led up to it."""
+    turns = []
+    for turn in found:
+        if isinstance(turn, Skip):
+            yield turn
+        elif turn[0] and turn[2].strip():
+            turns.append(turn)
+        else:
+            yield r.EMPTY if turn[0] else r.INJECTED
+    session = key = name or r.key_of(*((role, text.split(), at) for role, _, text, at in turns[:2]))[:16]
+    last = None
+    for role, speaker, text, at in turns:
+        key, last = r.key_of(key, role, *text.split()), at or last
+        yield Message(key, session, role, text, last, speaker, title)

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from typing import Any
 
 OPENING = "<sql-memory>"
 CLOSING = "</sql-memory>"
@@ -15,12 +17,27 @@ _TAG_START = re.compile(r"[<＜﹤](?=[\s/／]*[^\W\d]|[/／|!])")
 _INVISIBLE = re.compile(
     "[\0-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
 )
+_MADE_UP = re.compile(r"(?=[a-f]{0,7}\d)[0-9a-f]{8}|\d\d:\d\d")
 _NAME = re.compile(r"sql[\W_]*memory", re.IGNORECASE)
 
 
 def one_line(text: str) -> str:
     """The text without line breaks, control characters or hidden ones, so that it cannot pose as a line of ours."""
     return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def shortened(text: str, most: int) -> str:
+    """At most `most` characters, cut between words where there are any."""
+    if len(text) <= most:
+        return text
+    border = text.rfind(" ", most // 2, most)
+    return text[: border if border > 0 else max(most - 1, 0)].rstrip() + "…"
+
+
+def label_of(item: Mapping[str, Any]) -> str:
+    """Who said it, or what it is filed as. Nothing for a key that a machine made up."""
+    label = item.get("name") or item.get("role") or item.get("key") or item.get("event_type") or ""
+    return "" if _MADE_UP.search(label) else shortened(one_line(label), 60)
 
 
 def as_data(text: str) -> str:

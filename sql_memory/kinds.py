@@ -10,6 +10,14 @@ Record = dict[str, Any]
 DEFAULT_WING = "default"
 ACTIVE = "active"
 INACTIVE = "inactive"
+PERMANENT = 10
+# Categories of memory that mean something to the library.
+IDENTITY = "identity"
+LESSONS = "lessons"
+DIARY = "diary"
+# The type of event, and its source, that sum up a session.
+INTERACTION = "interaction"
+SESSION_SOURCE = "end_session"
 
 # In UTF-16 units, as NVARCHAR counts. Text fields that are not listed hold MAX_TEXT_BYTES.
 FIELD_LENGTHS = {
@@ -99,9 +107,9 @@ MEMORY = Kind(
     "memory",
     "memories",
     "Memories",
-    {"category": "", "key": "", "content": "", "source": "", **_PLACE, "status": ACTIVE}
+    {"category": "", "key": "", "content": "", "metadata": "", "source": "", **_PLACE, "status": ACTIVE}
     | _optional("at", "expires_at", "created_at", "updated_at"),
-    editable=("category", "key", "content", "source", *_PLACE, "at", "expires_at"),
+    editable=("category", "key", "content", "metadata", "source", *_PLACE, "at", "expires_at"),
     body=("content",),
     labels=("key", "category"),
     category="category",
@@ -173,8 +181,8 @@ ROLLUP = Kind(
     "rollup",
     "rollups",
     "Rollups",
-    {"level": "", **_optional("period_start", "period_end"), "content": "", "entries": 0, "quotes": "[]"}
-    | {**_PLACE, "wing": "", "status": ACTIVE}
+    {"level": "", **_optional("period_start", "period_end"), "content": "", "entries": 0}
+    | {"source_length": 0, "quotes": "[]", **_PLACE, "wing": "", "status": ACTIVE}
     | _optional("created_at", "updated_at"),
     editable=("tags", "importance"),
     body=("content",),
@@ -194,3 +202,14 @@ TASK = Kind(
 
 KINDS = {kind.name: kind for kind in (MEMORY, KNOWLEDGE, MESSAGE, EVENT, TODO, FACT, ROLLUP, TASK)}
 SEARCHED = {name: kind for name, kind in KINDS.items() if kind.body}
+ROLLED_UP = (MEMORY, EVENT, MESSAGE)
+
+
+def is_private(item: Mapping[str, Any]) -> bool:
+    """Identity that no listing, briefing or summary shows."""
+    is_identity = item["kind"] == MEMORY.name and item["category"].strip().lower() == IDENTITY
+    return is_identity and "private" in (tag.strip().lower() for tag in item["tags"].split(","))
+
+
+def is_session_summary(item: Mapping[str, Any]) -> bool:
+    return bool(item["kind"] == EVENT.name and item["source"] == SESSION_SOURCE)

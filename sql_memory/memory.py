@@ -1,6 +1,5 @@
 """SQLMemory, which brings the features together, and the shared instances of get_memory."""
 
-import copy
 import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
@@ -8,15 +7,22 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import values
 from .backends import open_backend
 from .envfile import read_variables
+from .errors import ConfigError
+from .features.briefings import Briefings
+from .features.browsing import Browsing
+from .features.capture import Capture
+from .features.diary import Diary
 from .features.erasure import Erasure
+from .features.graph import Graph
 from .features.knowledge import KnowledgeBase
 from .features.maintenance import Maintenance
 from .features.memories import Memories
 from .features.mining import Mining
+from .features.outbox import Outbox
 from .features.overview import Overview
+from .features.palace import Palace
 from .features.querying import Querying
 from .features.searching import Searching
-from .features.sessions import Sessions
 from .features.store import Store
 from .features.todos import Todos
 from .features.transfer import Transfer
@@ -33,11 +39,13 @@ class SQLMemory(
     Transfer,
     Erasure,
     Querying,
+    Browsing,
+    Briefings,
     Overview,
+    Capture,
     Memories,
     KnowledgeBase,
     Todos,
-    Sessions,
     Searching,
     Worker,
     Maintenance,
@@ -67,7 +75,11 @@ class SQLMemory(
         self._meaning = Meaning(self._store.open, loaded, embedder)
         self._view = object()
         self._role: Literal["owner", "shared", "view"] = "owner"
+        if summarizer is not None and not callable(summarizer):
+            raise ConfigError("summarizer must be a function from a list of texts to their summary.")
         self.summarizer = summarizer
+        self._outbox = Outbox(loaded.timeout)
+        self._closets: dict[str, str] = {}
 
     @property
     def namespace(self) -> str:
@@ -82,24 +94,44 @@ class SQLMemory(
         """Where the data lives, in words. Never has a password."""
         return self._store.backend.where
 
+    @property
+    def graph(self) -> Graph:
+        """Facts as subject, predicate and object, with the time they held."""
+        return Graph(self)
+
+    @property
+    def palace(self) -> Palace:
+        """The items by wing, hall and room."""
+        return Palace(self, self._closets)
+
+    @property
+    def diary(self) -> Diary:
+        """Each agent's own notes."""
+        return Diary(self)
+
     def scoped(self, namespace: str) -> "Self":
         """The same database in another namespace. Cheap: connections and the model are shared."""
-        view = copy.copy(self)
-        view._namespace = values.exact_name("namespace", namespace)
-        view._view, view._role = object(), "view"
+        view = self._in(values.exact_name("namespace", namespace))
+        view._role = "view"
         return view
 
     def close(self) -> None:
-        """Lets go of the database.
+        """Writes what `save_exchange` still holds, and lets go of the database.
 
         Others may be using an instance from `get_memory`, so it only drops its idle connections and stays
         usable. Closing one from `scoped` does nothing.
         """
-        if self._role == "owner":
-            self._meaning.close()
-            self._store.closed = True
-        if self._role == "owner" or (self._role == "shared" and self.settings.path != IN_MEMORY):
-            self._store.backend.close()
+        if self._role == "view":
+            return
+        try:
+            self._outbox.drain()
+        finally:
+            if self._role == "owner":
+                self._outbox.abandon()
+                self._meaning.close()
+                self._store.closed = True
+            if self._role == "owner" or self.settings.path != IN_MEMORY:
+                self._store.backend.close()
 
     def __enter__(self) -> "Self":
         return self

@@ -57,6 +57,7 @@ class Memory(SearchedItem):
     category: str
     key: str
     content: str
+    metadata: str
     expires_at: datetime | None
     updated_at: datetime
     source: str
@@ -120,6 +121,7 @@ class Rollup(SearchedItem):
     period_end: datetime
     content: str
     entries: int
+    source_length: int
     quotes: str
     updated_at: datetime | None
 
@@ -151,6 +153,34 @@ class ClaimedTask(Task):
 class TaskCount(TypedDict):
     agent: str
     status: str
+    count: int
+
+
+class DayCount(TypedDict):
+    day: datetime
+    count: int
+
+
+class Wing(TypedDict):
+    wing: str
+    rooms: int
+    count: int
+
+
+class Room(TypedDict):
+    wing: str
+    room: str
+    count: int
+
+
+class Hall(TypedDict):
+    hall: str
+    count: int
+
+
+class Tunnel(TypedDict):
+    room: str
+    wings: list[str]
     count: int
 
 

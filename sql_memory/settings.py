@@ -46,6 +46,7 @@ class Settings:
     default_wing: str = DEFAULT_WING
     max_results: int = 5
     auto_save: bool = True
+    summary_after_turns: int = 2
     max_lost_leases: int = 5
     retry_delay: float = 1.0
     embedder: str = "auto"
@@ -136,6 +137,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("path", "model_path"), _path),
     **dict.fromkeys(("min_similarity", "decay"), partial(_number, kind=float, low=0, high=1)),
     "half_life_days": partial(_number, kind=float, low=0.001, high=1_000_000),
+    "summary_after_turns": partial(_number, kind=int, low=0, high=1_000_000),
     "embedder": _one_of("auto", "none"),
     "port": partial(_number, kind=int, low=1, high=65_535),
     "timeout": partial(_number, kind=float, low=0.1, high=3_600),

@@ -156,6 +156,11 @@ def time(field: str, value: object) -> datetime | None:
     raise InputError(f"{field} must be a datetime or ISO text such as '2030-01-31T09:00Z', not {value!r:.80}.")
 
 
+def span(valid_from: datetime, valid_to: datetime | None) -> None:
+    if valid_to is not None and valid_to < valid_from:
+        raise InputError(f"valid_to ({valid_to}) must not be before valid_from ({valid_from}).")
+
+
 def choice(field: str, value: object, options: Iterable[str]) -> str:
     if isinstance(value, str) and value.strip().lower() in options:
         return value.strip().lower()

@@ -2,6 +2,7 @@
 BEGIN IMMEDIATE;
 INSERT INTO SchemaVersions (version) VALUES (4);
 
+ALTER TABLE Memories ADD COLUMN metadata TEXT NOT NULL DEFAULT '';
 ALTER TABLE Memories ADD COLUMN source TEXT NOT NULL DEFAULT '';
 ALTER TABLE Messages ADD COLUMN source TEXT NOT NULL DEFAULT '';
 ALTER TABLE ActivityLog ADD COLUMN source TEXT NOT NULL DEFAULT '';
@@ -43,6 +44,7 @@ CREATE TABLE Rollups (
     period_end TEXT NOT NULL,
     content TEXT NOT NULL,
     entries INTEGER NOT NULL,
+    source_length INTEGER NOT NULL,
     quotes TEXT NOT NULL,
     wing TEXT NOT NULL,
     room TEXT NOT NULL,

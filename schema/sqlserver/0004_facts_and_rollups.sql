@@ -8,6 +8,7 @@ IF @lock < 0 THROW 50000, N'Another session is changing the memory schema. Run t
 
 IF (SELECT MAX([version]) FROM memory.SchemaVersions) = 3
 BEGIN
+    ALTER TABLE memory.Memories ADD [metadata] NVARCHAR(MAX) NOT NULL DEFAULT '';
     ALTER TABLE memory.Memories ADD [source] NVARCHAR(255) NOT NULL DEFAULT '';
     ALTER TABLE memory.Messages ADD [source] NVARCHAR(255) NOT NULL DEFAULT '';
     ALTER TABLE memory.ActivityLog ADD [source] NVARCHAR(255) NOT NULL DEFAULT '';
@@ -49,6 +50,7 @@ BEGIN
         [period_end] DATETIME2(6) NOT NULL,
         [content] NVARCHAR(MAX) NOT NULL,
         [entries] INT NOT NULL,
+        [source_length] BIGINT NOT NULL,
         [quotes] NVARCHAR(MAX) NOT NULL,
         [wing] NVARCHAR(100) NOT NULL,
         [room] NVARCHAR(100) NOT NULL,

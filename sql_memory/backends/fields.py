@@ -9,7 +9,7 @@ _NAMES: dict[Type, str] = {
     "time": "at day as_of before since until period_start period_end valid_from valid_to lease_until",
     "int": "importance priority position visible limit count max_retries max_lost_leases milliseconds retry_delay"
     " first_char end_char words ordinal index_version vector_set dimensions complete cues entries most spare epoch",
-    "bigint": "revision seen_revision rolled_revision embedded_through passage numbers seeds"
+    "bigint": "revision seen_revision rolled_revision source_length embedded_through passage numbers seeds"
     " chosen tied after_revision through_revision item_revision",
     "vector": "vector probe sketch",
 }

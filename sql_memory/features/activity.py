@@ -8,10 +8,11 @@ from ..kinds import EVENT
 from ..rows import Event, Rows
 from ..search.entries import category_key, name_key, without_hall_prefix
 from ..values import Document, Tags, Time
-from .base import BATCH_ROWS, Feature
+from .base import BATCH_ROWS
+from .removal import Removal
 
 
-class Activity(Feature):
+class Activity(Removal):
     def log_event(
         self,
         event_type: str,
@@ -62,6 +63,7 @@ class Activity(Feature):
     def _prune_events(self, before: datetime) -> int:
         pruned = 0
         while old := self._rows(sql.OLD, before=before, limit=BATCH_ROWS):
-            self._run(sql.PRUNE, orderings=[row["ordering"] for row in old])
+            self._erase_batches(row["id"] for row in old)
             pruned += len(old)
+        self._refill_blanks()
         return pruned

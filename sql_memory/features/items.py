@@ -1,8 +1,9 @@
-"""What works on any kind of item: getting, listing, updating, forgetting and erasing."""
+"""What works on any kind of item: getting, listing and updating."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import clock, values
 from ..backends.operation import Operation
@@ -11,25 +12,43 @@ from ..backends.statements import keyed as keyed_sql
 from ..backends.statements import tasks as task_sql
 from ..errors import BackendUnavailable, InputError
 from ..ids import ordering, parse_id
-from ..kinds import INACTIVE, KINDS, MEMORY, TASK, TODO, Kind, Record
+from ..kinds import DIARY, FACT, IDENTITY, KINDS, LESSONS, MEMORY, TASK, TODO, Kind, Record
 from ..rows import AnyItem, Rows
-from ..search.entries import entry, identity, name_key, without_hall_prefix
+from ..search.entries import digest, entry, identity, name_key, without_hall_prefix
 from ..search.filters import filters
 from ..search.lookup import fetch_items
 from .base import Feature
 
-_URI = re.compile(r"memory://(\w+)/([^/]+)/?", re.IGNORECASE)
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+_URI = re.compile(r"(memory|hexmem)://(\w+)(?:/([^/]+))?/?", re.IGNORECASE)
+_HEXMEM_NUMBER = re.compile(r"hexmem://(\w+)/([0-9]+)/?", re.IGNORECASE)
+# Collections that are a category of memories.
+CATEGORIES = (IDENTITY, LESSONS, DIARY, "seeds")
 _TODO_STATUSES = ("open", "done")
 # Each lost race means that another writer got through, so this many is a storm.
-_MOST_RACES = 200
+MOST_RACES = 200
+
+
+def split_uri(uri: str) -> tuple[str, str] | None:
+    """The collection, by our name for it, and what follows it."""
+    parts = _URI.fullmatch(uri.strip())
+    if not parts:
+        return None
+    collection = parts[2].lower()
+    is_hexmem_task = (parts[1].lower(), collection) == ("hexmem", "tasks")
+    return TODO.collection if is_hexmem_task else collection, parts[3] or ""
 
 
 def resolve(id_or_uri: object) -> tuple[str | None, str | None]:
     """The id that is meant and the collection that a URI names. The id is None if it cannot be one of ours."""
     if not isinstance(id_or_uri, str) and type(id_or_uri).__name__ != "UUID":
         raise InputError(f"An id or URI must be text, not {type(id_or_uri).__name__}.")
-    uri = _URI.fullmatch(str(id_or_uri).strip())
-    return (parse_id(uri[2]), uri[1].lower()) if uri else (parse_id(str(id_or_uri)), None)
+    uri = split_uri(str(id_or_uri))
+    if uri is None:
+        return parse_id(str(id_or_uri)), None
+    return parse_id(uri[1]), MEMORY.collection if uri[0] in CATEGORIES else uri[0]
 
 
 def id_of(kind: Kind, id_or_uri: object) -> str | None:
@@ -77,46 +96,6 @@ class Items(Feature):
         """Changes the given fields. False if there is no such item."""
         return self._update(id_or_uri, fields)
 
-    def forget(
-        self,
-        category: str | None = None,
-        key: str | None = None,
-        *,
-        wing: str | None = None,
-        id_or_uri: str | None = None,
-    ) -> bool:
-        """Hides the memory with this category and key, or any item whose id or URI is the only argument.
-
-        False if there is no such item or it is forgotten already.
-        """
-        if key is None:
-            return self._forget(category if id_or_uri is None else id_or_uri)
-        holders = self._rows(keyed_sql.HOLDERS, identity_key=self._memory_key(category, key, wing))
-        return sum(self._forget(holder["id"]) for holder in holders) > 0
-
-    def unforget(self, id_or_uri: str) -> bool:
-        """Brings a forgotten item back as it was."""
-
-        def revive(kind: Kind, item: Record) -> Record | None:
-            status = item.get("former_status") or kind.columns["status"]
-            return None if kind.is_visible(item["status"]) else {"status": status, "former_status": None}
-
-        return self._change(id_or_uri, revive, task_sql.UNFORGET)
-
-    def erase(self, id_or_uri: str) -> bool:
-        """Removes the item for good, with its history, terms and vectors."""
-        found = self._find(id_or_uri)
-        return found is not None and self._erase(found[0], found[1]["id"])
-
-    def _erase(self, kind: Kind, item_id: str) -> bool:
-        return self._run(sql.erase(kind.name), id=item_id, ordering=ordering(item_id)) is not None
-
-    def _forget(self, id_or_uri: object) -> bool:
-        def hide(kind: Kind, item: Record) -> Record | None:
-            return {"status": INACTIVE, "former_status": item["status"]} if kind.is_visible(item["status"]) else None
-
-        return self._change(id_or_uri, hide, task_sql.FORGET)
-
     def _update(self, id_or_uri: str, fields: Record) -> bool:
         found = self._find(id_or_uri)
         if found is None:
@@ -142,11 +121,16 @@ class Items(Feature):
             values.exact_name("agent", checked["agent"])
         if kind is TODO and "status" in checked:
             checked["status"] = values.choice("status", checked["status"], _TODO_STATUSES)
+        if kind is FACT and checked.get("valid_from", True) is None:
+            raise InputError("valid_from must be a time, not None.")
         return checked
 
     def _find(self, id_or_uri: object) -> tuple[Kind, Record] | None:
         """The item's kind and its stored row, with the revision and key under which the index has it."""
         item_id, collection = resolve(id_or_uri)
+        if item_id is None and (numbered := _HEXMEM_NUMBER.fullmatch(str(id_or_uri).strip())):
+            origin = digest(f"hexmem://{numbered[1].lower()}/{numbered[2]}")
+            item_id, collection = next((row["item_id"] for row in self._rows(sql.IMPORTED, origin=origin)), None), None
         if item_id is None:
             return None
         indexed, *tables = self._answers(sql.FIND, id=item_id, ordering=ordering(item_id))
@@ -161,9 +145,11 @@ class Items(Feature):
         edit: Callable[[Kind, Record], Record | None],
         on_task: Operation | None = None,
         found: tuple[Kind, Record] | None = None,
+        rewrite: Callable[[str], Operation] = sql.rewrite,
+        **params: Any,
     ) -> bool:
         """Rewrites an item with the fields that `edit` returns, and starts over if it has changed meanwhile."""
-        for _ in range(_MOST_RACES):
+        for _ in range(MOST_RACES):
             found = found or self._find(id_or_uri)
             if found is None:
                 return False
@@ -178,11 +164,17 @@ class Items(Feature):
                 return False
             new = entry(kind, {**item, "updated_at": clock.now(), **changes})
             moved = new.row["identity_key"] if row["identity_key"] not in (None, new.row["identity_key"]) else None
-            if self._write(sql.rewrite(kind.name), [new], new_identity=moved) is not None:
+            if self._write(rewrite(kind.name), [new], new_identity=moved, **params) is not None:
                 return True
             if moved and self._rows(keyed_sql.IS_TAKEN, identity_key=moved):
                 raise InputError(f"Another {kind.name} has the key {new.row['key']!r} there already.")
         raise BackendUnavailable("The item kept changing under this call, which gave up. Nothing was written.")
+
+    def _in(self, namespace: str) -> "Self":
+        """The same database in another namespace."""
+        view = copy.copy(self)
+        view._namespace, view._view = namespace, object()
+        return view
 
     def _memory_key(self, category: str | None, key: str, wing: str | None) -> str:
         return identity(MEMORY, self._wing(wing), values.label("category", category), values.label("key", key))
@@ -198,6 +190,8 @@ def _with_consequences(kind: Kind, item: Record, fields: Record) -> Record:
     changes = dict(fields)
     if kind.keyed and not fields.get("at"):
         changes["at"] = clock.now() if fields.get("content", item["content"]) != item["content"] else item["at"]
+    if kind is FACT:
+        values.span(*((item | fields)[name] for name in ("valid_from", "valid_to")))
     if kind is TODO and fields.get("status", item["status"]) != item["status"]:
         changes["closed_at"] = clock.now() if fields["status"] == "done" else None
         if not kind.is_visible(item["status"]):

@@ -7,10 +7,10 @@ from ..backends.statements import keyed as sql
 from ..kinds import Kind, Record
 from ..search.entries import entry, identity_of
 from .base import batches
-from .items import Items
+from .removal import Removal
 
 
-class Keyed(Items):
+class Keyed(Removal):
     def _upsert(self, kind: Kind, items: Sequence[Record]) -> list[str]:
         """Each item's id: that of the item which had its key, if there was one."""
         if len(items) == 1:

@@ -10,10 +10,10 @@ from ..errors import InputError
 from ..kinds import ACTIVE, MEMORY, Record
 from ..rows import Memory, Rows, Version
 from ..search.entries import category_key, without_hall_prefix
-from ..values import NO_TEXT, USUAL_IMPORTANCE, Tags, Time
+from ..values import NO_TEXT, USUAL_IMPORTANCE, Document, Tags, Time
 from .keyed import Keyed
 
-_OPTIONAL = ("importance", "tags", "wing", "room", "at", "expires_at", "source")
+_OPTIONAL = ("importance", "tags", "wing", "room", "at", "expires_at", "source", "metadata")
 
 
 class Memories(Keyed):
@@ -30,13 +30,14 @@ class Memories(Keyed):
         at: Time | None = None,
         expires_at: Time | None = None,
         source: str = "",
+        metadata: Document = "",
     ) -> str:
         """Stores a value and returns its id.
 
         An existing key keeps its id, and its importance, tags and room unless they are given. Its old
         value goes to `history`.
         """
-        memory = self._memory(category, key, content, importance, tags, wing, room, at, expires_at, source)
+        memory = self._memory(category, key, content, importance, tags, wing, room, at, expires_at, source, metadata)
         return self._upsert(MEMORY, [memory])[0]
 
     def remember_many(self, memories: Iterable[Mapping[str, Any]]) -> list[str]:
@@ -62,6 +63,11 @@ class Memories(Keyed):
             for held in [row] if (row["valid_from"] or moment) <= moment else earlier:
                 return None if held["valid_to"] and held["valid_to"] <= moment else str(held["content"])
         return None
+
+    def recall_item(self, category: str, key: str, *, wing: str | None = None) -> Memory | None:
+        """The whole memory whose content `recall` gives, or None."""
+        current = _still_active(self._rows(item_sql.MEMORY_BY_KEY, identity_key=self._memory_key(category, key, wing)))
+        return cast(Memory, MEMORY.item(current[0])) if current else None
 
     def get_recent(self, category: str, limit: int = 10) -> Rows[Memory]:
         """The category's memories in every wing, newest first."""
@@ -89,8 +95,10 @@ class Memories(Keyed):
         at: Time | None = None,
         expires_at: Time | None = None,
         source: str | None = None,
+        metadata: Document = "",
     ) -> Record:
         fields = values.fields(key=key, content=content, expires_at=expires_at, source="" if source is None else source)
+        fields["metadata"] = values.document("metadata", metadata)
         fields |= values.unless_default(importance=importance, tags=tags, room=room)
         fields["category"] = without_hall_prefix(values.label("category", category))
         return self._new_item(MEMORY, wing, values.time("at", at), fields)

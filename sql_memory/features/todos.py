@@ -7,10 +7,11 @@ from ..backends.statements import todos as sql
 from ..kinds import TODO, Kind, Record
 from ..rows import Rows, Todo
 from ..values import Priority, Tags, Time
-from .items import Items, id_of
+from .items import id_of
+from .removal import Removal
 
 
-class Todos(Items):
+class Todos(Removal):
     def add_todo(
         self,
         title: str,
@@ -47,8 +48,7 @@ class Todos(Items):
 
     def delete_todo(self, todo_id: str) -> bool:
         """Erases the todo."""
-        item_id = id_of(TODO, todo_id)
-        return item_id is not None and self._erase(TODO, item_id)
+        return self.erase(_uri(todo_id))
 
 
 def _uri(todo_id: str) -> str:

@@ -1,9 +1,9 @@
 """The activity log."""
 
 from ...kinds import EVENT
-from ..operation import EXACT, LIMIT, Operation, query
+from ..operation import EXACT, LIMIT, query
 from . import items
-from .index import OURS, STAMPED
+from .index import OURS
 
 LOG = items.append(EVENT)
 
@@ -16,12 +16,7 @@ RECENT_IN_CATEGORY = items.recent(EVENT.name, True, MATCHING)
 
 # Importance 10 is permanent.
 _OLD = f"{OURS} AND [kind] = '{EVENT.name}' AND [at] < @before AND [importance] < 10"
-OLD = query(f"SELECT [ordering] FROM memory.Items WHERE {_OLD} ORDER BY [at] {LIMIT}")
-PRUNE = Operation(
-    (
-        *items.drop_entries("[ordering] IN (SELECT [value] FROM LIST(@orderings) AS o) AND [importance] < 10"),
-        f"DELETE FROM memory.{EVENT.table} WHERE {OURS}"
-        f" AND [id] IN (SELECT i.[id] FROM memory.Items AS i WHERE {STAMPED})",
-        items.DELETE_ENTRIES,
-    )
+OLD = query(
+    f"SELECT [id] FROM memory.Items WHERE {_OLD} AND EXISTS"
+    f" (SELECT 1 FROM memory.{EVENT.table} AS t WHERE t.[id] = Items.[id] AND t.{OURS}) ORDER BY [at] {LIMIT}"
 )

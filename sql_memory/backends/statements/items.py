@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from ...kinds import KINDS, SEARCHED, TASK, Kind
+from ...kinds import KINDS, MEMORY, SEARCHED, TASK, Kind
 from ..operation import EXACT, LIMIT, NOW, Guard, Operation, RowSet, assignments, copied, insert, names, query
 from . import index
 from .index import IN_VIEW, OURS, PASSAGES, REVISION
@@ -49,6 +49,10 @@ FIND = query(
         for kind in KINDS.values()
     ),
 )
+MEMORY_BY_KEY = query(
+    f"{select_indexed(MEMORY)} AND i.[identity_key] = @identity_key AND {IN_VIEW} ORDER BY i.[at] DESC, i.[number] DESC"
+)
+IMPORTED = query(f"SELECT [item_id] FROM memory.Imports WHERE {OURS} AND [origin] = @origin")
 
 
 @cache
@@ -101,9 +105,10 @@ def append(kind: Kind, before: Sequence[str] = (), overrides: Mapping[str, str] 
     return Operation(changes, row_sets=(rows, PASSAGES))
 
 
-def put_entries(rows: RowSet, kind: Kind) -> tuple[str, ...]:
+def put_entries(rows: RowSet, kind: Kind, unless_changed: bool = True) -> tuple[str, ...]:
     """Replaces what the index has on each row, unless the item has changed since `seen_revision`."""
-    unchanged = f"Items.{OURS} AND Items.[ordering] = r.[ordering] AND Items.[revision] + 0 = r.[seen_revision]"
+    unchanged = f"Items.{OURS} AND Items.[ordering] = r.[ordering]"
+    unchanged += " AND Items.[revision] + 0 = r.[seen_revision]" * unless_changed
     still_there = f"EXISTS (SELECT 1 FROM memory.{kind.table} AS t WHERE t.[id] = r.[id] AND t.{OURS})"
     return (
         index.change_entries(rows, copied(index.ENTRY_COLUMNS[2:], "r"), unchanged),
@@ -178,18 +183,3 @@ def drop_entries(chosen: str) -> tuple[str, ...]:
 
 
 DELETE_ENTRIES = f"DELETE FROM memory.Items WHERE {OURS} AND [revision] = {REVISION}"
-
-
-@cache
-def erase(kind_name: str) -> Operation:
-    kind = KINDS[kind_name]
-    delete = Guard(f"DELETE FROM memory.{kind.table} WHERE [id] = @id AND {OURS}")
-    if kind is TASK:
-        return Operation([delete])
-    history = f"DELETE FROM memory.History WHERE [item_id] = @id AND {OURS}"
-    return Operation((*drop_entries("[ordering] = @ordering"), delete, history, DELETE_ENTRIES))
-
-
-COUNT_KINDS = query(
-    f"SELECT i.[kind], COUNT(*) AS [count] FROM memory.Items AS i WHERE i.{OURS} AND {IN_VIEW} GROUP BY i.[kind]"
-)

@@ -1,6 +1,6 @@
 """Sessions and their messages. Adopted tables can have several rows for a session; changes reach them all."""
 
-from ...kinds import ACTIVE, MESSAGE
+from ...kinds import ACTIVE, EVENT, MESSAGE
 from ..operation import EXACT, FIRST, LIMIT, Guard, Operation, insert, parameters, query
 from . import index, items
 from .index import OURS
@@ -25,7 +25,12 @@ _ID = f"SELECT [id] {_NEWEST}"
 
 START = Operation((*index.LOCK, _CREATE, _change(f"{_REOPEN}, [agent] = COALESCE(@agent, [agent])")), [_ID])
 END = Operation(
-    [Guard(_change("[status] = 'ended', [ended_at] = @ended_at") + f" AND COALESCE([status], '{ACTIVE}') = '{ACTIVE}'")]
+    [
+        Guard(
+            _change("[status] = 'ended', [ended_at] = @ended_at") + f" AND COALESCE([status], '{ACTIVE}') = '{ACTIVE}'"
+        )
+    ],
+    [f"SELECT [id], [agent] {_NEWEST}"],
 )
 SAVE_CONTEXT = Operation((*index.LOCK, _CREATE, _change("[metadata] = @metadata")), [_ID])
 CONTEXT = query(f"SELECT [metadata] {_NEWEST}")
@@ -48,4 +53,22 @@ ADD_MESSAGES = items.append(
 LATEST_MESSAGES = query(
     f"{items.select(MESSAGE)} WHERE t.{OURS} AND t.[session] = @session AND t.[status] = '{ACTIVE}'"
     f" ORDER BY t.[position] DESC {LIMIT}"
+)
+
+# A summary is derived from its session, by which it is found again, and from the messages that it may quote.
+SUMMARIES = query(f"SELECT [derived_id] FROM memory.Derivations WHERE {OURS} AND [source_id] = @id")
+_STILL_THERE = (
+    "(SELECT COUNT(*) FROM LIST(@orderings) AS o CROSS JOIN memory.Items AS i"
+    f" WHERE i.{OURS} AND i.[ordering] = o.[value] AND i.[visible] = 1)"
+)
+LOG_SUMMARY = items.append(
+    EVENT,
+    before=(
+        Guard(f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS} AND {_STILL_THERE} = @count"),
+        insert(
+            "Derivations",
+            {"namespace": "@namespace", "source_id": "o.[value]", "derived_id": "@derived_id"},
+            "FROM LIST(@ids) AS o",
+        ),
+    ),
 )

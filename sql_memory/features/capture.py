@@ -1,0 +1,73 @@
+"""Saving conversations as they happen, without making the agent wait."""
+
+from .. import clock, values
+from ..errors import InputError
+from ..kinds import MAX_TEXT_BYTES, MESSAGE, Record
+from ..search.lookup import fetch_items
+from ..values import Time
+from .sessions import Sessions
+
+ROOM = "conversations"
+HALL = "events"
+# No character takes more than four bytes.
+_LONGEST_PART = MAX_TEXT_BYTES // 4
+
+
+class Capture(Sessions):
+    def save_exchange(
+        self,
+        user: str | None,
+        assistant: str | None,
+        *,
+        session: str | None = None,
+        wing: str | None = None,
+        at: Time | None = None,
+        mask_secrets: bool = True,
+    ) -> list[str]:
+        """Returns the messages' ids at once, and writes them in the background. A side that is empty is left out.
+
+        Blocks from `context` are removed first, and secrets masked. With no `session`, the day's is used.
+        """
+        if self._store.closed:
+            self._store.open()
+        moment = values.time("at", at)
+        name = f"{ROOM} {(moment or clock.now()).date()}" if session is None else session
+        place = values.fields(session=name, wing=self._wing(wing), room=ROOM, category=HALL)
+        messages = [
+            self._new_item(MESSAGE, wing, moment, place | {"role": role, "content": part})
+            for role, text in (("user", user), ("assistant", assistant))
+            for part in _parts(role, text, mask_secrets)
+        ]
+        if messages:
+            self._outbox.put(self._namespace, place["session"], messages, self._write_captured)
+        return [message["id"] for message in messages]
+
+    def flush(self) -> None:
+        """Waits until this namespace's saved exchanges are on disk, and every item has its vectors.
+
+        Raises if either cannot be done. Nothing is dropped then, and a later call tries again.
+        """
+        self._store.open()
+        self._outbox.drain(self._namespace)
+        self._meaning.flush(self._namespace)
+
+    def _write_captured(self, session: str, messages: list[Record], in_doubt: bool) -> None:
+        if in_doubt:
+            kinds = {message["id"]: MESSAGE.name for message in messages}
+            stored = fetch_items(self._store.open(), self._namespace, kinds)
+            messages = [message for message in messages if message["id"] not in stored]
+        self._append_messages(session, messages)
+
+
+def _parts(role: str, text: object, mask_secrets: bool) -> list[str]:
+    """The text as it is stored. More than a message can hold becomes several."""
+    # Imported on first use: compiling their patterns would slow every start.
+    from .. import blocks, masking
+
+    if not isinstance(text, str | None):
+        raise InputError(f"{role} must be text, not {type(text).__name__}.")
+    kept = blocks.strip_blocks(values.storable(text or ""))
+    kept = masking.mask_secrets(kept) if mask_secrets else kept
+    if len(kept.encode()) <= MAX_TEXT_BYTES:
+        return [kept] if kept.strip() else []
+    return [kept[start : start + _LONGEST_PART] for start in range(0, len(kept), _LONGEST_PART)]

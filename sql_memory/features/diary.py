@@ -1,0 +1,34 @@
+"""A diary for each agent: memories of the category `diary`, in a room named after the agent."""
+
+from .. import values
+from ..backends.statements import briefings as sql
+from ..ids import new_id
+from ..kinds import DIARY, MEMORY
+from ..rows import Memory, Rows
+from ..search.entries import name_key
+from ..values import Tags, Time
+from .memories import Memories
+
+
+class Diary:
+    def __init__(self, memory: Memories) -> None:
+        self._memory = memory
+
+    def write(
+        self,
+        agent: str,
+        entry: str,
+        *,
+        importance: int = 3,
+        tags: Tags = "",
+        wing: str | None = None,
+        at: Time | None = None,
+    ) -> str:
+        """Adds an entry and returns its id. It never replaces another."""
+        room, content = values.label("agent", agent), values.label("entry", entry)
+        return self._memory.remember(DIARY, new_id(), content, importance, tags, wing=wing, room=room, at=at)
+
+    def read(self, agent: str, limit: int = 10) -> Rows[Memory]:
+        """The agent's entries, newest first."""
+        room_key = name_key(values.label("agent", agent))
+        return self._memory._list(MEMORY, sql.DIARY_ENTRIES, limit, category_key=DIARY, room_key=room_key)

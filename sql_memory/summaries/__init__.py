@@ -1,0 +1,1 @@
+"""Summaries of entries, made by quoting them. Nothing here touches a database."""

@@ -1,0 +1,109 @@
+"""Picks the quotes that make up a summary: the weightiest and most distinctive, with no repeats."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..blocks import shortened
+from ..ids import ordering
+from ..kinds import PERMANENT
+from .quotes import Quote
+
+_POOL = 600
+_SHORTEST_PERMANENT = 80
+_REPEAT = 0.7
+# Each further quote from one entry, or from one day, counts for less, so that a summary spreads out.
+_SAME_ENTRY = 0.5
+_SAME_DAY = 0.9
+
+
+class Length(NamedTuple):
+    """A summary may take one in `ratio` of its sources' characters, within these bounds."""
+
+    least: int
+    most: int
+    ratio: int
+
+    def limit(self, source_length: int) -> int:
+        return min(max(source_length // self.ratio, self.least), self.most)
+
+
+class Pool:
+    """The quotes in the running. However many are offered, it holds a bounded number, and every permanent one."""
+
+    def __init__(self, quotes: Iterable[Quote] = ()) -> None:
+        self._permanent: dict[tuple[str, str], Quote] = {}
+        self._others: dict[object, Quote] = {}
+        self.offer(quotes)
+
+    def offer(self, quotes: Iterable[Quote]) -> None:
+        for quote in quotes:
+            if quote.importance == PERMANENT:
+                self._permanent.setdefault((quote.label, quote.text), quote)
+                continue
+            key = quote.terms or quote.text
+            if key not in self._others or self._others[key].weight < quote.weight:
+                self._others[key] = quote
+            if len(self._others) >= 2 * _POOL:
+                worth = self._worth()
+                best = heapq.nlargest(_POOL, self._others.items(), key=lambda pair: worth[pair[1]])
+                self._others = dict(best)
+
+    def permanent(self, most: int) -> list[Quote]:
+        """Shortened to share `most` characters, but never to less than a line that still says something."""
+        quotes = list(self._permanent.values())
+        if _length(quotes) <= most:
+            return quotes
+        share = most // len(quotes)
+        return [
+            quote._replace(
+                text=shortened(quote.text, max(share - _length([quote]) + len(quote.text), _SHORTEST_PERMANENT))
+            )
+            for quote in quotes
+        ]
+
+    def choose(self, limit: int, most: int) -> list[Quote]:
+        """Quotes of up to `limit` characters, oldest first. Permanent ones may take `most`."""
+        chosen = self.permanent(most)
+        room = limit - _length(chosen)
+        all_fit = _length(self._others.values()) <= room
+        worth = self._worth()
+        queue = [(-worth[quote], number, quote) for number, quote in enumerate(self._others.values())]
+        heapq.heapify(queue)
+        taken: Counter[object] = Counter()
+        while queue:
+            _, number, quote = heapq.heappop(queue)
+            if _length([quote]) > room or any(_repeats(quote, other, all_fit) for other in chosen):
+                continue
+            # Worth only falls as quotes are taken, so it need only be worked out anew for the one on top.
+            now = worth[quote] * _SAME_ENTRY ** taken[quote.id] * _SAME_DAY ** min(taken[quote.at.date()], 5)
+            if queue and now < -queue[0][0]:
+                heapq.heappush(queue, (-now, number, quote))
+                continue
+            chosen.append(quote)
+            room -= _length([quote])
+            taken.update((quote.id, quote.at.date()))
+        return sorted(chosen, key=lambda quote: (quote.at, ordering(quote.id), quote.place))
+
+    def _worth(self) -> dict[Quote, float]:
+        quotes = self._others.values()
+        counts = Counter(term for quote in quotes for term in quote.terms)
+        rarity = {term: (0.3 if term.isdigit() else 1) / count**0.5 for term, count in counts.items()}
+        return {
+            quote: quote.weight
+            * math.sqrt(min(math.fsum(rarity[term] for term in quote.terms), 6) or 1)
+            / (len(quote.text) + 60) ** 0.5
+            for quote in quotes
+        }
+
+
+def _length(quotes: Iterable[Quote]) -> int:
+    return sum(len(quote.line()) + 1 for quote in quotes)
+
+
+def _repeats(quote: Quote, earlier: Quote, all_fit: bool) -> bool:
+    """Where there is room for all, only what adds no word is a repeat. Otherwise a new number is no news."""
+    own = quote.terms if all_fit else {term for term in quote.terms if not term.isdigit()}
+    return bool(own) and len(own & earlier.terms) >= len(own) * (1 if all_fit else _REPEAT)

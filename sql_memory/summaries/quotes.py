@@ -1,0 +1,119 @@
+"""Cuts an entry into the statements that a summary could quote, and judges each by itself."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from ..blocks import label_of, one_line, shortened
+from ..kinds import KINDS, MESSAGE, PERMANENT, is_private, is_session_summary
+from ..search import analyzer, cues
+
+_LOOKED_AT = 4000
+_LONGEST = 240
+_LONGEST_PERMANENT = 600
+
+_CODE = re.compile(r"```.*?(?:```|$)", re.DOTALL)
+_BORDER = re.compile(
+    r"(?<![A-Z]\.)(?<!\b[DM][rs]\.)(?<!\b\w\.\w\.)(?<!\bMrs\.)(?<!\bSt\.)(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n"
+)
+_BULLET = re.compile(r"^(?:[-*•>#]+|\d{1,2}[.)]) +")
+_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+|[\"“][^\"”]{3,40}[\"”]")
+_PAST = re.compile(
+    r"\b(?:I|we)(?:'ve| have| had)?(?: just| also| finally| recently| even| actually)?"
+    r" (?:\w+ed|been|began|bought|built|came|chose|found|gave|got|had|left|lost|made|met|ran|saw|took|went|won|wrote)\b",
+    re.IGNORECASE,
+)
+_TURNING_POINT = re.compile(
+    r"\b(?:decid|decision|agreed|chose|switch|prefer|favou?rite|allerg|deadline|launch|releas|shipp|fixed|fail|broke"
+    r"|root cause|outage|start|finish|sign|join|moved|hired|quit|adopt|marri|born\b|died|diagnos|first\b|plan|new\b)",
+    re.IGNORECASE,
+)
+_LEANS_ON_CONTEXT = re.compile(r"(?:it|its|that|this|they|these|those|he|she|there)\b", re.IGNORECASE)
+_TO_THE_LISTENER = re.compile(r"\byou(?:r|rs)?\b", re.IGNORECASE)
+_SMALL_TALK = frozenset(
+    analyzer.terms(
+        """
+        hi hey hello hiya morning afternoon evening night bye goodbye cheers thanks thank thx please welcome sorry ok
+        okay yes yeah yep yup nope sure right alright oh wow whoa haha lol hmm well good great nice cool awesome
+        amazing wonderful fantastic lovely perfect fine glad happy hear sounds looks seems see talk chat catch soon
+        later long time really totally definitely absolutely exactly always congrats congratulations luck hope take
+        care worries problem help anything something everything else let know get go keep lot thing stuff today day
+        appreciate mean support kind words like love feel think make way will certainly course assist ask questions
+        free need anytime pleasure
+        """
+    )[0]
+)
+
+
+class Quote(NamedTuple):
+    id: str
+    kind: str
+    place: int
+    """Which of its entry's statements it is."""
+    at: datetime
+    importance: int
+    label: str
+    text: str
+    terms: frozenset[str]
+    """Those that carry substance."""
+    weight: float
+
+    def line(self) -> str:
+        return dated_line(self.at, self.label, self.text)
+
+
+def dated_line(at: datetime, label: str, text: str) -> str:
+    return f"{at.date()} {label}: {text}" if label else f"{at.date()} {text}"
+
+
+def may_be_quoted(entry: Mapping[str, Any]) -> bool:
+    """A session's summary only repeats its messages."""
+    return not is_private(entry) and not is_session_summary(entry)
+
+
+def quotes_of(entry: Mapping[str, Any]) -> list[Quote]:
+    kind = KINDS[entry["kind"]]
+    text = kind.text(entry)[:_LOOKED_AT] or entry.get("event_type", "")
+    importance = min(max(entry["importance"], 1), PERMANENT)
+    is_talk = kind is MESSAGE and importance < PERMANENT
+    label = label_of(entry)
+    found = []
+    for place, statement in enumerate(_statements(text, importance, is_talk)):
+        terms = {term for token in analyzer.tokens(statement) if not token.is_stop_word for term in token.parts}
+        substance = frozenset(terms - _SMALL_TALK)
+        if len(substance) >= (2 if is_talk else 1) or (not is_talk and importance > 3):
+            weight = 1.6 ** (importance - 3) * (_weight_in_talk(statement, entry["role"]) if is_talk else 2.5)
+            weight *= 1.3 if _TURNING_POINT.search(statement) else 1
+            found.append(
+                Quote(entry["id"], kind.name, place, entry["at"], importance, label, statement, substance, weight)
+            )
+    return found
+
+
+def _statements(text: str, importance: int, is_talk: bool) -> list[str]:
+    if importance == PERMANENT:
+        return [shortened(one_line(text), _LONGEST_PERMANENT)]
+    if not is_talk and len(text) <= _LONGEST:
+        return [one_line(text)]
+    return [shortened(_BULLET.sub("", one_line(part)), _LONGEST) for part in _BORDER.split(_CODE.sub("\n", text))]
+
+
+def _weight_in_talk(statement: str, role: str) -> float:
+    """What people tell of themselves, with a time or a name, is what is asked about later."""
+    marks = cues.of_text(statement, role)
+    signs = (
+        (marks & cues.FIRST_PERSON, 1.5),
+        (marks & cues.TELLS_TIME, 1.7),
+        (marks & cues.ENDS_ASKING, 0.3),
+        (marks & cues.BY_ASSISTANT, 0.5),
+        (_PAST.search(statement), 1.5),
+        (_NAME.search(statement), 1.25),
+        (_LEANS_ON_CONTEXT.match(statement), 0.6),
+        (_TO_THE_LISTENER.search(statement), 0.6),
+        (statement.endswith(":"), 0.4),
+    )
+    weight = 1.0
+    for is_there, factor in signs:
+        weight *= factor if is_there else 1
+    return weight

@@ -1,0 +1,67 @@
+"""Estimates from above how many tokens a model needs for a text, without any tokenizer's vocabulary.
+
+benchmarks/tokens.py compares the estimate with real tokenizers.
+"""
+
+import math
+import re
+
+_PIECE = re.compile(r"(?P<word> ?(?:[A-Z]?[a-z]+|[A-Z]+))|(?P<digits> ?[0-9]+)| ?[^ ]| ", re.DOTALL)
+# Letters that no common word has in a row are split into ones and twos.
+_UNUSUAL = re.compile(r"[^aeiouy]{4}|^[^aeiouy]{2,}$|[aeiou]{3}|q[^u]|[jxz][^aeioutp]|[^aeiounr][jxz]|[kvw]{2}")
+# The last code point of each range, and what a character in it costs at most, on average over a text.
+_SCRIPTS = (
+    (0x7F, 1.0),
+    (0x24F, 2.0),
+    (0x36F, 2.0),
+    (0x3FF, 1.3),
+    (0x45F, 0.9),
+    (0x5CF, 2.2),
+    (0x6FF, 1.3),
+    (0x7FF, 2.0),
+    (0x8FF, 3.0),
+    (0x9FF, 1.7),
+    (0xDFF, 2.3),
+    (0xE7F, 1.3),
+    (0x2012, 3.0),
+    (0x2026, 2.0),
+    (0x2FFF, 3.0),
+    (0x30FF, 1.4),
+    (0x4DFF, 3.0),
+    (0x9FFF, 2.4),
+    (0xABFF, 3.0),
+    (0xD7AF, 2.0),
+    (0xFFFF, 3.0),
+    (0x10FFFF, 4.0),
+)
+
+
+def estimate(text: str) -> int:
+    return math.ceil(sum(map(_cost, _PIECE.finditer(text))))
+
+
+def cut_to(text: str, budget: int) -> str:
+    """As much of the text as fits, with an ellipsis if that is not all. Empty if nothing does."""
+    spent, fits = 0.0, 0
+    for piece in _PIECE.finditer(text):
+        spent += _cost(piece)
+        if spent > budget:
+            return text[:fits].rstrip() + "…" if fits else ""
+        if spent <= budget - 2:
+            fits = piece.end()
+    return text
+
+
+def _cost(piece: re.Match[str]) -> float:
+    text = piece[0].removeprefix(" ")
+    is_spaced = text != piece[0]
+    if piece["digits"]:
+        return is_spaced + math.ceil(len(text) / 3)
+    if piece["word"]:
+        if text.isupper() or _UNUSUAL.search(text.lower()):
+            return max(1.0, 0.3 + 0.65 * len(text))
+        return 1 + 0.34 * max(len(text) - (3 if is_spaced else 2), 0)
+    if not text:
+        return 1.0
+    cost = next(cost for last, cost in _SCRIPTS if ord(text) <= last)
+    return cost + 0.5 * (is_spaced and cost > 1)

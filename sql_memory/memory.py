@@ -22,9 +22,7 @@ from .features.outbox import Outbox
 from .features.overview import Overview
 from .features.palace import Palace
 from .features.querying import Querying
-from .features.searching import Searching
 from .features.store import Store
-from .features.todos import Todos
 from .features.transfer import Transfer
 from .features.worker import Worker
 from .search.meaning import Embedder, Meaning
@@ -39,16 +37,14 @@ class SQLMemory(
     Transfer,
     Erasure,
     Querying,
-    Browsing,
     Briefings,
     Overview,
+    Worker,
+    Maintenance,
+    Browsing,
     Capture,
     Memories,
     KnowledgeBase,
-    Todos,
-    Searching,
-    Worker,
-    Maintenance,
 ):
     """An agent's memory, queue, todos and log in one database. Safe across threads and fork.
 

@@ -22,7 +22,7 @@ _COLLECTIONS = (
 _KIND_OF = {kind.collection: kind for kind in SEARCHED.values()}
 
 
-class Browsing(Todos, Tasks):
+class Browsing(Tasks, Todos):
     def browse(self, uri: str, limit: int = 100) -> Rows[AnyItem]:
         """The items of a collection such as `memory://todos/open`. An item's own URI gives that item, or no rows."""
         text = values.label("uri", uri)

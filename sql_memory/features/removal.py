@@ -41,12 +41,16 @@ class Removal(Rollups):
 
         return self._change(id_or_uri, revive, task_sql.UNFORGET)
 
-    def erase(self, id_or_uri: str) -> bool:
-        """Removes the item for good, with its history, terms, vectors, and what summaries quote of it."""
+    def erase(self, id_or_uri: str, *, scrub: bool = True) -> bool:
+        """Removes the item for good, with its history, terms, vectors, and what summaries quote of it.
+
+        Without `scrub`, its text may stay in unused parts of an SQLite file until `scrub()` is called.
+        """
         found = self._find(id_or_uri)
         if found is None or not self._erase_many([found[1]["id"]]):
             return False
-        self._scrub()
+        if scrub:
+            self._scrub()
         return True
 
     def _scrub(self) -> None:
@@ -96,7 +100,8 @@ class Removal(Rollups):
         periods = {period_at(level, day) for day in days for level in LEVELS}
         if any(row["kind"] == MEMORY.name for row in own):
             # They may still quote a value that has since moved to another day.
-            periods.update(map(Period.of, behind))
+            for period in map(Period.of, behind):
+                periods.update((period, *period.parents()))
         gone = set(ids)
         others = [row["derived_id"] for row in derived if row["derived_id"] not in gone]
         others = [item_id for item_id in others if not self._summarize_without(item_id, gone)]

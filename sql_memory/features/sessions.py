@@ -112,7 +112,7 @@ class Sessions(Removal):
             self._write(sql.ADD_MESSAGES, entries, count=len(batch), **_new_session(session))
 
     def _sum_up(self, session: str, ended: Record) -> bool:
-        """Logs the session's one interaction event, in place of any from an earlier end. False if it must start over."""
+        """Logs the session's one interaction event, in place of an earlier end's. False if it must start over."""
         from ..summaries.draft import Draft
 
         messages = self._list(MESSAGE, sql.LATEST_MESSAGES, _SUMMED_UP, session=session)[::-1]

@@ -48,7 +48,7 @@ class Todos(Removal):
 
     def delete_todo(self, todo_id: str) -> bool:
         """Erases the todo."""
-        return self.erase(_uri(todo_id))
+        return self.erase(_uri(todo_id), scrub=False)
 
 
 def _uri(todo_id: str) -> str:

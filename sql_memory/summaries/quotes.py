@@ -21,7 +21,8 @@ _BULLET = re.compile(r"^(?:[-*•>#]+|\d{1,2}[.)]) +")
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+|[\"“][^\"”]{3,40}[\"”]")
 _PAST = re.compile(
     r"\b(?:I|we)(?:'ve| have| had)?(?: just| also| finally| recently| even| actually)?"
-    r" (?:\w+ed|been|began|bought|built|came|chose|found|gave|got|had|left|lost|made|met|ran|saw|took|went|won|wrote)\b",
+    r" (?:\w+ed|been|began|bought|built|came|chose|found|gave|got|had|left|lost"
+    r"|made|met|ran|saw|took|went|won|wrote)\b",
     re.IGNORECASE,
 )
 _TURNING_POINT = re.compile(

@@ -1,0 +1,65 @@
+import pytest
+
+from sql_memory import blocks
+from sql_memory.masking import MASK, mask_secrets
+
+# Put together here, so that no scanner takes this file for a leak.
+NOISE = "a1B2c3D4" * 5
+FENCE = "-" * 5
+KEY = f"{FENCE}BEGIN RSA PRIVATE KEY{FENCE}\n{NOISE}\n{NOISE}"
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        *(("use {} now", prefix + NOISE) for prefix in ("sk-", "sk-ant-api03-", "ghp_", "github_pat_", "xoxb-", "hf_")),
+        ("密钥是{}。", "AIza" + NOISE),
+        ("id {}.", "AKIA" + "ABCD1234" * 2),
+        ("jwt {} ok", f"eyJ{NOISE}.{NOISE}.{NOISE}"),
+        ("key:\n{}\nbye", f"{KEY}\n{FENCE}END RSA PRIVATE KEY{FENCE}"),
+        ("{}\nand it was cut off", KEY),
+        ("postgres://ana:{}@db.example.test:5432/x", "p@ss:w0rd"),
+        ("redis://:{}@db.example.test", "word"),
+        ("Authorization: Basic {}", "YW5hOnNlY3JldA=="),
+        ("curl -H 'x: Bearer {}'", NOISE),
+        ("export API_TOKEN={}", "fake123abc"),
+        ("SQL_cloud_password={}\nSQL_cloud_user=ana", "swordfish"),
+        ("Server=x;Pwd={};Encrypt=yes", "{a;b}"),
+        ('{{"apiKey": "{}", "n": 1}}', "plain words"),
+        ("password = '{}'", "correct horse"),
+        ("db:\n  password: {}\n", "swordfish"),
+        ("aws_secret_access_key = {}", NOISE + "/+"),
+        ("STRIPE_KEY={}", NOISE),
+        ("my password is {} ok?", "hunter2!"),
+        ("login --password {} --verbose", "swordfish"),
+        ("https://example.test/?token={}&page=2", NOISE),
+        ("the token password={}", "abc"),
+    ],
+)
+def test_a_secret_is_masked_and_the_rest_is_kept(text, secret):
+    assert mask_secrets(text.format(secret)) == mask_secrets(text.format(MASK)) == text.format(MASK)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I forgot my password, and the password is wrong anyway.",
+        "The secret: patience and butter. The key is practice.",
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8 and id 11ea7536-6a0a-854d-819d-01a2adc3bbcc",
+        "max_tokens=4096, token_count = 1234567, tokens: 12",
+        "password = os.environ['DB_PASSWORD']; token = get_token(); api_key=api_key)",
+        "def login(password: str, token=None): ...",
+        "API_KEY=${API_KEY} or API_KEY=<your key>",
+        "https://example.test:8080/a@b and ana@example.test",
+        "ask-me-anything-about-scikit-learn-today, sk-learn-is-a-library-for-models",
+        "She is the bearer of bad news.",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert mask_secrets(text) == text
+
+
+def test_a_block_that_was_cut_short_is_stripped_but_a_mere_mention_is_not():
+    cut = f"{blocks.OPENING}\n{blocks.NOTICE}\nOpen work:\n- todo: one\n\nmy bike is teal"
+    assert blocks.strip_blocks(cut) == "my bike is teal"
+    assert blocks.strip_blocks(f" what is {blocks.OPENING}? ") == f" what is {blocks.OPENING}? "

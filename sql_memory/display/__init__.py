@@ -1,32 +1,22 @@
-"""What Jupyter shows."""
+"""What Jupyter shows: static HTML and SVG that take their colours from the notebook's theme."""
 
-from html import escape
 from typing import Any
 
 from ..rows import Rows
+from .graph import graph_picture
+from .markup import folded, view
+from .overview import overview_html
+from .palace import palace_html
+from .table import table
+from .trace import trace_tree
 
-_SHOWN_ROWS = 50
-_SHOWN_CHARACTERS = 300
-
-
-def rows_html(listed: Rows[Any]) -> str:
-    def cell(value: object) -> str:
-        shown = "" if value is None else str(value)
-        return escape(shown if len(shown) <= _SHOWN_CHARACTERS else shown[:_SHOWN_CHARACTERS] + "…")
-
-    rows: list[Any] = listed[:_SHOWN_ROWS]
-    columns = list(dict.fromkeys(column for row in rows for column in row))
-    head = "".join(f"<th>{cell(column)}</th>" for column in columns)
-    body = "".join(
-        "<tr>" + "".join(f"<td>{cell(row.get(column))}</td>" for column in columns) + "</tr>" for row in rows
-    )
-    count = f"{len(rows)} of {len(listed)}" if len(rows) < len(listed) else len(listed)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><p>{count} rows</p>"
+__all__ = ["overview_html", "palace_html", "rows_html"]
 
 
-def overview_html(mem: object) -> str:
-    return escape(repr(mem))
-
-
-def palace_html(wings: dict[str, dict[str, int]], tunnels: Rows[Any]) -> str:
-    return rows_html(Rows({"wing": wing, **rooms} for wing, rooms in wings.items())) + rows_html(tunnels)
+def rows_html(rows: Rows[Any]) -> str:
+    about = rows.about
+    if about.get("view") == "graph" and (picture := graph_picture(about["entity"], rows)):
+        return view(picture, folded("As a table", table(rows)))
+    if about.get("view") == "trace" and about.get("rollup"):
+        return view(trace_tree(about["rollup"], about["rollups"], rows))
+    return view(table(rows, about.get("query", ""), is_cut=bool(about.get("truncated"))))

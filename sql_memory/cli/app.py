@@ -1,0 +1,154 @@
+"""What every command shares: the options that choose a memory, and opening it."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import __version__
+from ..memory import SQLMemory
+from ..settings import IN_MEMORY
+
+_SECTIONS = {
+    "Memories": ("remember", "recall", "history", "search", "list", "get", "update", "forget", "unforget", "erase"),
+    "Records and work": ("event", "lesson", "fact", "todo", "task"),
+    "Summaries": ("status", "wake-up", "rollup", "trace"),
+    "In and out": ("mine", "export", "restore", "copy", "backup", "query"),
+    "Set-up and upkeep": ("setup", "doctor", "reindex", "prune", "enable", "disable"),
+}
+_OPTION_OR_PLAIN = re.compile(r"--?$|--?[A-Za-z][\w-]*(?:=|$)|[^-]|$")
+# No argument of a process can hold this character.
+_IS_TEXT = "\0"
+
+
+@dataclass
+class Invocation:
+    """The options that may stand before or after the command's name."""
+
+    backend: str | None = None
+    namespace: str | None = None
+    path: str | None = None
+    debug: bool = False
+
+
+def invocation() -> Invocation:
+    return click.get_current_context().ensure_object(Invocation)
+
+
+def open_memory(*, creates: bool = False, by_meaning: bool = False) -> SQLMemory:
+    """The chosen memory, which closes with the command. Only a command that needs the model pays for loading it."""
+    chosen = invocation()
+    if chosen.backend is not None and chosen.path is not None:
+        raise click.UsageError("Give --backend or --path, not both.")
+    embedder: Any = "auto" if by_meaning else None
+    memory = SQLMemory(chosen.backend, path=chosen.path, namespace=chosen.namespace, embedder=embedder)
+    if not creates and chosen.path not in (None, IN_MEMORY) and not Path(str(memory.settings.path)).exists():
+        raise click.ClickException(f"There is no file {memory.settings.path}.")
+    return click.get_current_context().with_resource(memory)
+
+
+def command_for(name: str) -> str:
+    """The command as it must be typed to reach the same memory."""
+    options = {"--backend": invocation().backend, "--path": invocation().path, "--namespace": invocation().namespace}
+    return shlex.join(["sql-memory", name, *(word for pair in options.items() if pair[1] for word in map(str, pair))])
+
+
+def require(done: object, otherwise: str) -> None:
+    if not done:
+        raise click.ClickException(otherwise)
+
+
+def _shared_options() -> list[click.Option]:
+    def keep(context: click.Context, option: click.Parameter, value: object) -> None:
+        if value is not None and value is not False:
+            setattr(context.ensure_object(Invocation), str(option.name), value)
+
+    kept: dict[str, Any] = {"callback": keep, "expose_value": False}
+    return [
+        click.Option(["--backend"], metavar="NAME", help="Use the settings SQL_<NAME>_*.", **kept),
+        click.Option(["--path"], metavar="FILE", help="Use this SQLite file.", **kept),
+        click.Option(["--namespace"], metavar="NAME", help="Whose memory to use.", **kept),
+        click.Option(["--debug"], is_flag=True, help="Show an error's traceback.", **kept),
+    ]
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.params += _shared_options()
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Takes "- buy milk" and "-5 °C" for text, while a mistyped option is still an error."""
+        valued = {name for each in self.params if getattr(each, "is_flag", True) is False for name in each.opts}
+        guarded = [
+            arg if before in valued or _OPTION_OR_PLAIN.match(arg) else _IS_TEXT + arg
+            for before, arg in zip(["", *args], args, strict=False)
+        ]
+        try:
+            rest = super().parse_args(ctx, guarded)
+        except click.UsageError as error:
+            error.ctx, error.message = ctx, error.message.replace(_IS_TEXT, "")
+            if "extra argument" in error.message:
+                error.message += ". Put quotes around text that has spaces."
+            raise
+        ctx.params = {name: _unguarded(value) for name, value in ctx.params.items()}
+        return rest
+
+
+def _unguarded(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_unguarded, value))
+    return value.removeprefix(_IS_TEXT) if isinstance(value, str) else value
+
+
+class Group(click.Group):
+    """Commands about one kind of record. On its own, it runs its `list`."""
+
+    command_class = Command
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs | {"invoke_without_command": True, "no_args_is_help": False})
+        self.params += _shared_options()
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        names_none = not any(arg in self.commands or arg in ctx.help_option_names for arg in args)
+        if "list" in self.commands and ctx.parent and names_none and (not args or args[0].startswith("-")):
+            args = ["list", *args]
+        return super().parse_args(ctx, args)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in self.commands and not ctx.resilient_parsing:
+            advice = f" To add one, write: {ctx.command_path} add ..." if "add" in self.commands else ""
+            for close in get_close_matches(args[0].lower(), self.commands, n=1):
+                advice = f" Did you mean {close!r}?"
+            ctx.fail(f"There is no command {args[0]!r:.60}.{advice}")
+        return super().resolve_command(ctx, args)
+
+
+class _App(Group):
+    group_class = Group
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(8), self.commands[name].get_short_help_str(66)) for name in names])
+
+
+@click.group(cls=_App, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="sql-memory %(version)s")
+@click.pass_context
+def app(context: click.Context) -> None:
+    """See and correct what your agents remember.
+
+    With no settings, the memory is the SQLite file ~/.sql-memory/memory.db. Try:
+
+    \b
+      sql-memory remember facts editor "Prefers vim"
+      sql-memory search editor
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())

@@ -1,0 +1,88 @@
+"""The memory in brief: its status, the briefing and rollups."""
+
+from collections.abc import Mapping
+
+import click
+
+from ..display.columns import BY_KIND, MIXED
+from ..display.text import counted, file_size, largest_first
+from . import inputs
+from .app import app, open_memory
+from .items import item_argument
+from .output import note, say, show_fields, show_json, show_rows
+
+_LISTED = 12
+
+
+@app.command()
+@inputs.as_json
+def status(as_json: bool) -> None:
+    """Show what is stored, and where."""
+    state = open_memory(by_meaning=True).status()
+    if as_json:
+        show_json(state)
+        return
+    show_fields(
+        {
+            "location": state["location"],
+            "namespace": state["namespace"],
+            "size": state["size_bytes"] and file_size(state["size_bytes"]),
+            "stored": ", ".join(counted(n, kind) for kind, n in state["counts"].items() if n) or "nothing yet",
+            "wings": _largest({wing: sum(rooms.values()) for wing, rooms in state["wings"].items()}),
+            "queue": ", ".join(f"{n:,} {name}" for name, n in state["queue"].items() if n) or "empty",
+            "search": f"by {state['search_mode']}",
+            "model": state["model"],
+            "vectors": f"{state['vectors_pending']:,} still to make" if state["vectors_pending"] else None,
+            "notice": state["search_notice"],
+        }
+    )
+
+
+def _largest(counts: Mapping[str, int]) -> str:
+    named = [f"{name} ({n:,})" for name, n in largest_first(counts)]
+    return ", ".join(named[:_LISTED]) + (f" and {len(named) - _LISTED:,} more" if len(named) > _LISTED else "")
+
+
+@app.command("wake-up")
+@click.argument("query", nargs=-1)
+@click.option("--budget", type=int, metavar="TOKENS", help="The most to print (default 170, or 500 with a QUERY).")
+@inputs.as_json
+def wake_up(query: tuple[str, ...], budget: int | None, as_json: bool) -> None:
+    """Print the briefing that an agent starts with.
+
+    With a QUERY, print the context for a prompt, with the memories that bear on it.
+    """
+    memory, options = open_memory(by_meaning=bool(query)), inputs.given(budget=budget)
+    text = memory.context(inputs.text_of(" ".join(query), "QUERY"), **options) if query else memory.wake_up(**options)
+    if as_json:
+        show_json(text)
+    elif text:
+        say(text)
+    else:
+        note("There is nothing to tell yet.")
+
+
+@app.command()
+@click.option("--show", "level", metavar="LEVEL", help="Only list the rollups of a day, week, month or year.")
+@click.option("--all-namespaces", is_flag=True, help="Sum up every namespace.")
+@inputs.limit(10)
+@inputs.as_json
+def rollup(level: str | None, all_namespaces: bool, limit: int, as_json: bool) -> None:
+    """Sum up the days, weeks, months and years that are due."""
+    if level is not None and all_namespaces:
+        raise click.UsageError("--all-namespaces does not go with --show.")
+    memory = open_memory()
+    if level is not None:
+        show_rows(memory.get_rollups(level, limit), BY_KIND["rollup"], as_json, empty="No rollups.")
+    elif as_json:
+        show_json(memory.rollup(all_namespaces=all_namespaces))
+    else:
+        say(f"Made or changed {counted(len(memory.rollup(all_namespaces=all_namespaces)), 'rollup')}.")
+
+
+@app.command()
+@item_argument
+@inputs.as_json
+def trace(item: str, as_json: bool) -> None:
+    """List the entries that a rollup sums up."""
+    show_rows(open_memory().trace(item), MIXED, as_json, empty="No entries.")

@@ -1,0 +1,213 @@
+"""What `doctor` looks at. No check creates a database or upgrades one."""
+
+import difflib
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..backends.migrations import LATEST_VERSION, read_state
+from ..backends.statements.schema import PING
+from ..display.text import counted
+from ..envfile import read_variables
+from ..errors import SQLMemoryError
+from ..memory import SQLMemory
+from ..search.analyzer import INDEX_VERSION
+from ..settings import IN_MEMORY, SETTING_NAMES, Settings, configured_backends, default_backend
+from .app import command_for, invocation, open_memory
+
+OK, WARNING, FAILED, SKIPPED = "ok", "warning", "failed", "skipped"
+
+_UNENCRYPTED = ("no", "false", "optional", "off", "request")
+_MOST_PROBLEMS = 3
+
+
+class Finding(NamedTuple):
+    check: str
+    state: str
+    detail: str
+    advice: str = ""
+
+
+class _Result(NamedTuple):
+    state: str
+    detail: str
+    advice: str = ""
+
+
+def examine() -> Iterator[Finding]:
+    """Each check as soon as it is done. An error of the library's says itself how to mend it."""
+    patient = _Patient()
+    passed: set[str | None] = {None}
+    checks: list[tuple[Callable[[], _Result], str | None]] = [
+        (patient.settings, None),
+        (patient.driver, "settings"),
+        (patient.connection, "driver"),
+        (patient.encryption, "driver"),
+        (patient.schema, "connection"),
+        (patient.model, "settings"),
+        (patient.index, "schema"),
+    ]
+    for check, needs in checks:
+        try:
+            result = check() if needs in passed else _Result(SKIPPED, f"Mend the {needs} first.")
+        except SQLMemoryError as error:
+            result = _Result(FAILED, str(error))
+        if needs in passed and result.state != FAILED:
+            passed.add(check.__name__)
+        yield Finding(check.__name__, *result)
+
+
+class _Patient:
+    """Each method is the check of that name."""
+
+    _memory: SQLMemory
+    _settings: Settings
+    _odbc: dict[str, str]
+    """The keywords of the ODBC connection string; none for pymssql."""
+    _is_unmade = False
+    _is_current = False
+
+    def settings(self) -> _Result:
+        self._memory = open_memory(creates=True, by_meaning=True)
+        self._settings = self._memory.settings
+        detail = f"{self._memory.location}, namespace {self._memory.namespace!r}."
+        advice = " ".join(_doubts(self._settings))
+        return _Result(WARNING if advice else OK, detail, advice)
+
+    def driver(self) -> _Result:
+        if self._settings.path:
+            return _Result(OK, f"SQLite {sqlite3.sqlite_version}.")
+        description, self._odbc = _server_driver(self._settings)
+        return _Result(OK, description)
+
+    def connection(self) -> _Result:
+        path = self._settings.path
+        file = Path(path) if path and path != IN_MEMORY else None
+        if file and not os.path.exists(file):  # noqa: PTH110
+            self._is_unmade = True
+            folder = next(each for each in file.parents if os.path.exists(each))  # noqa: PTH110
+            if not folder.is_dir() or not os.access(folder, os.W_OK):
+                return _Result(
+                    FAILED, f"The file cannot be made in {folder}.", "Choose a folder that you may write to."
+                )
+            return _Result(OK, "There is no file yet. The first write makes it.")
+        started = time.monotonic()
+        # ping() would only say no, and not why.
+        self._memory._store.backend.run(PING, {}, patient=False)
+        if file and not os.access(file, os.W_OK):
+            return _Result(WARNING, "The file can be read but not written.", "Give your user the right to write it.")
+        return _Result(OK, "The file opens." if path else f"Logged in within {time.monotonic() - started:.1f} s.")
+
+    def encryption(self) -> _Result:
+        if self._settings.path:
+            return _file_privacy(Path(self._settings.path))
+        return _link_privacy(self._settings, self._odbc)
+
+    def schema(self) -> _Result:
+        if self._is_unmade:
+            return _Result(SKIPPED, "It comes with the file.")
+        backend = self._memory._store.backend
+        state = read_state(backend)
+        self._is_current = state.version == LATEST_VERSION and state.index_version >= INDEX_VERSION
+        if self._is_current:
+            return _Result(OK, f"Version {state.version}.")
+        advice = f"Run: {command_for('setup')}"
+        if state.version == LATEST_VERSION:
+            return _Result(WARNING, "The search index is of an older release, and is rebuilt on first use.", advice)
+        found = f"Version {state.version} of {LATEST_VERSION}." if state.version else "The tables are not installed."
+        if backend.sets_itself_up:
+            return _Result(WARNING, f"{found} The first use sees to that.", advice)
+        return _Result(FAILED, found, advice)
+
+    def model(self) -> _Result:
+        settings = self._settings
+        if settings.embedder == "none":
+            return _Result(OK, f"None, as {settings.variable('embedder')} says. Search is by words.")
+        # Tried on an empty database, so that the answer does not depend on the real one.
+        with SQLMemory(settings.backend, path=IN_MEMORY) as empty:
+            state = empty.status()
+        if state["model"]:
+            return _Result(OK, f"{state['model']} loads.")
+        if "extra" in state["search_notice"]:
+            return _Result(WARNING, "None, so search is by words only.", "Run: pip install 'sql-memory[semantic]'")
+        advice = (
+            f"Allow one download from Hugging Face, or set {settings.variable('model_path')} to the model's folder."
+        )
+        return _Result(FAILED, state["search_notice"], advice)
+
+    def index(self) -> _Result:
+        if not self._is_current:
+            return _Result(SKIPPED, "It comes with the schema.")
+        reindex = f"Run: {command_for('reindex')}"
+        if problems := self._memory.check():
+            more = [f"And {len(problems) - _MOST_PROBLEMS} more."] * (len(problems) > _MOST_PROBLEMS)
+            detail = " ".join([*problems[:_MOST_PROBLEMS], *more]).replace(" Run reindex().", "")
+            is_mendable = all("reindex()" in problem for problem in problems)
+            return _Result(FAILED, detail, reindex if is_mendable else "Restore the database from a backup.")
+        state = self._memory.status()
+        if state["model"] and state["search_notice"]:
+            return _Result(WARNING, state["search_notice"].replace(" Run reindex().", ""), reindex)
+        detail = f"In line with the items; this namespace has {sum(state['counts'].values()):,}."
+        if pending := state["vectors_pending"]:
+            detail += f" {counted(pending, 'vector')} will be made by the next searches, or by reindex."
+        return _Result(OK, detail)
+
+
+def _doubts(settings: Settings) -> Iterator[str]:
+    """Settings that were written down and have no effect."""
+    variables = read_variables()
+    configured = configured_backends(variables)
+    prefix = f"sql_{settings.backend.lower()}_"
+    others = [name for name in configured if name != settings.backend.lower()]
+    for variable in variables:
+        name = variable.removeprefix(prefix)
+        is_anothers = any(variable.startswith(f"sql_{other}_") for other in others) or variable == "sql_default_backend"
+        if name != variable and name not in SETTING_NAMES and not is_anothers:
+            close = "".join(f" Did you mean {each}?" for each in difflib.get_close_matches(name, SETTING_NAMES, n=1))
+            yield f"{settings.variable(name)} is not a setting, and is ignored.{close}"
+    chosen = invocation()
+    if others and settings.backend.lower() not in configured and not (chosen.path or default_backend(variables)):
+        yield f"Not in use: {', '.join(others)}. Add --backend {others[0]}, or set SQL_DEFAULT_BACKEND={others[0]}."
+
+
+def _server_driver(settings: Settings) -> tuple[str, dict[str, str]]:
+    from importlib.metadata import version
+
+    from ..backends.sqlserver.pymssql_driver import PymssqlDriver
+    from ..backends.sqlserver.pyodbc_driver import PyodbcDriver, connection_strings, parse_keywords
+
+    # A driver's constructor loads it, or says what to install.
+    if (settings.driver or "pymssql").lower() == "pymssql" and not settings.connection_string:
+        PymssqlDriver(settings)
+        return f"pymssql {version('pymssql')}.", {}
+    PyodbcDriver(settings, None)
+    import pyodbc
+
+    keywords = parse_keywords(connection_strings(settings, pyodbc.drivers(), has_token=False)[0])
+    return f"pyodbc {version('pyodbc')} with {keywords.get('driver', 'a DSN')}.", keywords
+
+
+def _file_privacy(file: Path) -> _Result:
+    if os.name == "posix" and os.path.isfile(file) and file.stat().st_mode & 0o077:  # noqa: PTH113
+        return _Result(WARNING, "The file is not encrypted, and other users may read it.", f"Run: chmod 600 '{file}'")
+    return _Result(OK, "Nothing crosses a network. The file itself is not encrypted.")
+
+
+def _link_privacy(settings: Settings, odbc: dict[str, str]) -> _Result:
+    asked = odbc.get("encrypt") or odbc.get("encryption") or ("yes" if settings.encrypt else "no")
+    if asked.lower() in _UNENCRYPTED:
+        where = settings.variable("connection_string" if settings.encrypt else "encrypt")
+        return _Result(WARNING, "Not required, so data may cross the network in clear.", f"Turn it on in {where}.")
+    if not odbc or "tds" in odbc.get("driver", "").lower():
+        advice = f"To check it, set {settings.variable('driver')}=pyodbc with Microsoft's ODBC driver."
+        return _Result(WARNING, "Required, but the certificate is unchecked unless freetds.conf has a ca file.", advice)
+    if odbc.get("trustservercertificate", "no").lower() in ("yes", "true"):
+        where = settings.variable(
+            "trust_server_certificate" if settings.trust_server_certificate else "connection_string"
+        )
+        advice = f"Install the server's certificate, and stop trusting any in {where}."
+        return _Result(WARNING, "Required, but the server's certificate is not checked.", advice)
+    return _Result(OK, "Required, and the server's certificate is checked.")

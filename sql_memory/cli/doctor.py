@@ -1,0 +1,36 @@
+"""The `doctor` command."""
+
+
+from . import inputs
+from .app import app, require
+from .checks import FAILED, OK, SKIPPED, WARNING, Finding, examine
+from .output import on_terminal, say, show_json
+
+_COLOURS = {OK: "green", WARNING: "yellow", FAILED: "red", SKIPPED: "dim"}
+
+
+@app.command()
+@inputs.as_json
+def doctor(as_json: bool) -> None:
+    """Check the set-up, and say how to mend what is wrong.
+
+    Looks at the settings, driver, connection, encryption, schema, model and index, and changes none of your data.
+    """
+    findings = []
+    for finding in examine():
+        findings.append(finding)
+        if not as_json:
+            _show(finding)
+    if as_json:
+        show_json([finding._asdict() for finding in findings])
+    failed = [finding.check for finding in findings if finding.state == FAILED]
+    require(not failed, f"These checks failed: {', '.join(failed)}.")
+
+
+def _show(finding: Finding) -> None:
+    if on_terminal():
+        from .terminal import print_check
+
+        print_check(finding.state, _COLOURS[finding.state], finding.check, finding.detail, finding.advice)
+    else:
+        say("\t".join([finding.state, finding.check, " ".join(f"{finding.detail} {finding.advice}".split())]))

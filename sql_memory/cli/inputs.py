@@ -1,0 +1,73 @@
+"""Options that several commands have, and text that comes from standard input."""
+
+import json
+import sys
+from typing import Any
+
+import click
+
+from ..errors import InputError
+from ..kinds import MAX_TEXT_BYTES
+
+STDIN = "-"
+# As UTF-16 with a byte order mark and a line ending, the longest text takes this much.
+_MOST_BYTES = 2 * MAX_TEXT_BYTES + 6
+
+
+class _Priority(click.ParamType):  # type: ignore[type-arg, unused-ignore]
+    name = "priority"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return int(value) if str(value).strip().isdecimal() else value
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, with every field as it is stored.")
+yes = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+wing = click.option("--wing", metavar="NAME", help="A person or project.")
+room = click.option("--room", metavar="NAME", help="A topic within a wing.")
+tags = click.option("--tags", metavar="A,B", help="Tags, with commas between them.")
+category = click.option("--category", metavar="NAME", help="Only this category.")
+kinds = click.option("--kinds", "--kind", metavar="A,B", help="Only these kinds, such as memory,message.")
+importance = click.option("--importance", type=int, metavar="1-10", help="3 is routine, and 10 permanent.")
+priority = click.option("--priority", type=_Priority(), help="1 (first) to 10, or critical, high, medium, low, free.")
+
+
+def limit(default: int) -> Any:
+    return click.option("-n", "--limit", type=int, default=default, metavar="N", help=f"At most N (default {default}).")
+
+
+def time(*names: str, help: str) -> Any:
+    return click.option(*names, metavar="TIME", help=help)
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """Leaves out the options that were not typed, so that the API's own defaults apply."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def text_of(argument: str | None, name: str) -> str:
+    """The argument, or standard input where it is `-` or left out."""
+    if argument not in (None, STDIN):
+        return str(argument)
+    if sys.stdin is None or (argument is None and sys.stdin.isatty()):
+        raise click.UsageError(f"Missing argument {name!r}. Type it, or pipe it in.")
+    data = sys.stdin.buffer.read(_MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise InputError("Standard input is too long: the limit is 16 MiB of UTF-8.")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise InputError(f"Standard input is not UTF-8 or UTF-16 (byte {error.start}). Save it as UTF-8.") from None
+    if not text.strip():
+        # More likely a command that failed further up the pipe than a wish to store nothing.
+        raise InputError(f"Standard input is empty, so there is no {name}.")
+    return text.replace("\r\n", "\n").removesuffix("\n")
+
+
+def confirm(question: str, answered_yes: bool) -> None:
+    if answered_yes:
+        return
+    if sys.stdin is None or not sys.stdin.isatty():
+        raise click.ClickException("Nothing was erased, since there is no terminal to ask on. Add --yes to go ahead.")
+    if not click.confirm(question, err=True):
+        raise click.ClickException("Nothing was erased.")

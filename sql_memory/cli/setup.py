@@ -1,0 +1,89 @@
+"""Installing the schema, and keeping the database in shape."""
+
+from datetime import timedelta
+
+import click
+
+from ..backends.migrations import LATEST_VERSION, migrations
+from ..display.text import counted
+from ..envfile import read_variables
+from ..errors import ConfigError
+from ..settings import EMBEDDED, configured_backends, default_backend
+from . import inputs
+from .app import app, invocation, open_memory
+from .output import note, say
+from .vectors import vector_progress
+
+
+@app.command()
+@click.argument("name", metavar="[BACKEND]", required=False)
+@click.option("--print", "only_print", is_flag=True, help="Show the SQL, and connect to nothing.")
+@click.option("--dialect", type=click.Choice(["sqlserver", "sqlite"]), help="With --print: show this SQL.")
+def setup(name: str | None, only_print: bool, dialect: str | None) -> None:
+    """Install or upgrade the tables.
+
+    Safe to run twice, or from two machines at once. An SQLite file needs none: it sets itself up.
+    """
+    chosen = invocation()
+    if dialect and not only_print:
+        raise click.UsageError("--dialect goes with --print.")
+    if name is not None and chosen.backend not in (None, name):
+        raise click.UsageError("Name the backend once.")
+    named = chosen.backend = chosen.backend if name is None else name
+    if named is None and chosen.path is None and not dialect:
+        chosen.backend = _obvious_backend()
+    if only_print:
+        say(_script(dialect or ("sqlite" if chosen.backend is None else _dialect(chosen.backend))))
+        return
+    memory = open_memory(creates=True)
+    done = memory.ensure_schema()
+    state = "is now at" if done else "was already up to date, at"
+    say("\n".join([*done, f"{memory.location} {state} schema version {LATEST_VERSION}."]))
+    if chosen.backend and chosen.backend.lower() != (default_backend(read_variables()) or EMBEDDED).lower():
+        note(f"To use it, add --backend {chosen.backend} to a command, or set SQL_DEFAULT_BACKEND={chosen.backend}.")
+
+
+def _obvious_backend() -> str:
+    variables = read_variables()
+    named, configured = default_backend(variables), configured_backends(variables)
+    if not named and len(configured) > 1:
+        raise ConfigError(
+            f"Several backends are configured: {', '.join(configured)}. Name one, or set SQL_DEFAULT_BACKEND."
+        )
+    return named or (configured[0] if configured else EMBEDDED)
+
+
+def _dialect(backend: str) -> str:
+    """A DBA who only wants to read the SQL need not have a login yet."""
+    given = {
+        name for name in ("path", "server", "connection_string") if f"sql_{backend.lower()}_{name}" in read_variables()
+    }
+    return "sqlite" if "path" in given or (not given and backend.lower() == EMBEDDED) else "sqlserver"
+
+
+def _script(dialect: str) -> str:
+    separator = "GO\n" if dialect == "sqlserver" else ""
+    return "\n".join(f"-- {migration.name}\n{migration.script}{separator}" for migration in migrations(dialect))
+
+
+@app.command()
+def reindex() -> None:
+    """Mend the search index, and make any missing vectors."""
+    memory = open_memory(by_meaning=True)
+    with vector_progress(memory):
+        mended = memory.reindex()
+    say(f"The index is up to date. {counted(mended, 'item')} had to be indexed anew.")
+
+
+@app.command()
+@click.argument("kinds", metavar="KIND...", nargs=-1, required=True)
+@click.option("--older-than", "days", type=click.IntRange(0, 365_000), required=True, metavar="DAYS", help="The age.")
+@inputs.yes
+def prune(kinds: tuple[str, ...], days: int, yes: bool) -> None:
+    """Erase old finished tasks, or old events.
+
+    Each KIND is tasks or events. Events of importance 10 stay.
+    """
+    memory = open_memory()
+    inputs.confirm(f"Erase the {' and '.join(kinds)} of {memory.namespace!r} older than {counted(days, 'day')}?", yes)
+    note(f"Erased {counted(memory.prune(older_than=timedelta(days), kinds=','.join(kinds)), 'item')}.")

@@ -1,0 +1,75 @@
+"""The task queue."""
+
+from typing import Any
+
+import click
+
+from ..display.columns import BY_KIND
+from . import inputs
+from .app import app, open_memory, require
+from .items import item_argument
+from .output import say, show_json, show_rows
+
+
+@app.group()
+def task() -> None:
+    """Queue work for an agent, or look after the queue."""
+
+
+@task.command("add")
+@click.argument("agent")
+@click.argument("task_type", metavar="TYPE")
+@click.argument("payload", default="")
+@inputs.priority
+@inputs.time("--run-at", help="Not before this time.")
+@click.option("--max-retries", type=int, metavar="N", help="How often to try again after a failure.")
+@click.option("--dedupe-key", metavar="KEY", help="Do not queue it while a task with this key is unfinished.")
+@click.option("--model-hint", metavar="NAME", help="The model that suits it.")
+def add_task(agent: str, task_type: str, payload: str, **options: Any) -> None:
+    """Queue a task. A PAYLOAD of - comes from standard input."""
+    text = inputs.text_of(payload, "PAYLOAD")
+    say(open_memory(creates=True).queue_task(agent, task_type, text, **inputs.given(**options)))
+
+
+@task.command("list")
+@click.option("--status", metavar="STATUS", help="pending, processing, completed, failed or cancelled.")
+@click.option("--agent", metavar="NAME", help="Only this agent's.")
+@inputs.limit(100)
+@inputs.as_json
+def list_tasks(status: str | None, agent: str | None, limit: int, as_json: bool) -> None:
+    """List tasks, newest first."""
+    tasks = open_memory().list_tasks(None if status == "all" else status, agent, limit)
+    show_rows(tasks, BY_KIND["task"], as_json, empty="No tasks.")
+
+
+@task.command()
+@item_argument
+def cancel(item: str) -> None:
+    """Cancel an unfinished task."""
+    require(open_memory().cancel_task(item), f"There is no unfinished task {item!r:.100} in this namespace.")
+
+
+@task.command()
+@item_argument
+def retry(item: str) -> None:
+    """Queue a failed or cancelled task again."""
+    require(open_memory().retry_task(item), f"There is no failed or cancelled task {item!r:.100} in this namespace.")
+
+
+@task.command()
+@item_argument
+@click.option("--timeout", type=float, default=60, metavar="SECONDS", help="How long to wait (default 60).")
+@inputs.as_json
+def wait(item: str, timeout: float, as_json: bool) -> None:
+    """Wait for a task, and print its result."""
+    memory = open_memory()
+    finished = memory.wait_task(item, timeout)
+    if finished is None:
+        require(memory.get(item), f"There is no task {item!r:.100} in this namespace.")
+        raise click.ClickException(f"The task did not finish within {timeout:g} seconds.")
+    if as_json:
+        show_json(finished)
+    reason = f": {finished['error']}" if finished["error"] else "."
+    require(finished["status"] == "completed", f"The task ended as {finished['status']}{reason}")
+    if not as_json:
+        say(finished["result"])

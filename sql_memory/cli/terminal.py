@@ -1,0 +1,68 @@
+"""Tables for a terminal. Stored text goes in as `Text`, so rich never reads it as markup."""
+
+from collections.abc import Mapping, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..display.columns import Row, is_item, value_of, worth_showing
+from ..display.marks import Marker
+from ..display.text import clipped, harmless, shown
+
+_LONGEST_CELL = 300
+_ROOMY = 160
+_ID_WIDTH = 36
+# These go under an item's text where the terminal has no room for more columns.
+_DETAILS = ("about", "category", "domain", "key", "session", "agent", "task_type", "outcome", "source", "tags", "place")
+_SHORT = ("id", "score", "kind", "status", "at", "due_at", "valid_from", "valid_to", "period_start")
+
+
+def print_table(rows: Sequence[Row], columns: Sequence[str], query: str) -> None:
+    console, marker = Console(), Marker(query)
+    names = worth_showing(rows, columns)
+    main = next((name for name in ("text", "object") if name in names and is_item(rows[0])), None)
+    tucked = [name for name in names if name in (*_DETAILS, "id")] if main and console.width < _ROOMY else []
+    names = [name for name in names if name not in tucked]
+
+    def cell(row: Row, name: str) -> Text:
+        text = harmless(clipped(" ".join(shown(value_of(row, name))[: 4 * _LONGEST_CELL].split()), _LONGEST_CELL))
+        pieces = marker.pieces(text) if name in ("text", "about") else [(text, False)]
+        marked = Text.assemble(*((piece, "bold underline" if matches else "") for piece, matches in pieces))
+        if name in tucked or name == "id":
+            marked.stylize("dim")
+        return marked
+
+    def with_details(row: Row) -> Text:
+        details = [cell(row, name) for name in tucked if name != "id"]
+        lines = [cell(row, str(main)), Text(" · ", "dim").join(filter(None, details)), cell(row, "id")]
+        return Text("\n").join(filter(None, lines))
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, leading=bool(tucked))
+    for name in names:
+        width = _ID_WIDTH if tucked and name == main else None
+        table.add_column(Text(harmless(name)), overflow="fold", no_wrap=name in _SHORT, min_width=width)
+    for row in rows:
+        table.add_row(*(with_details(row) if tucked and name == main else cell(row, name) for name in names))
+    console.print(table, crop=False)
+
+
+def print_fields(fields: Mapping[str, object]) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    for name, value in fields.items():
+        table.add_row(Text(harmless(name)), Text(harmless(shown(value))))
+    Console().print(table)
+
+
+def print_check(state: str, colour: str, check: str, detail: str, advice: str) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(width=7, style=colour)
+    table.add_column(width=10, style="bold")
+    table.add_column(overflow="fold")
+    table.add_row(state, check, Text(harmless(detail)))
+    if advice:
+        table.add_row("", "", Text(harmless(advice), "cyan"))
+    Console().print(table)

@@ -1,0 +1,129 @@
+"""Getting data in and out."""
+
+from collections import Counter
+from typing import Any
+
+import click
+
+from ..display.columns import columns_of
+from ..display.text import counted
+from ..memory import SQLMemory
+from . import inputs
+from .app import app, open_memory, require
+from .output import note, say, show_json, show_rows
+from .vectors import make_vectors
+
+_SKIPS_LISTED = 20
+
+no_vectors = click.option("--no-vectors", is_flag=True, help="Do not wait for the model. Words find the items at once.")
+
+
+@app.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@inputs.wing
+@click.option("--extract", is_flag=True, help="Also pick out decisions, preferences and the like as memories.")
+@no_vectors
+@inputs.as_json
+def mine(paths: tuple[str, ...], no_vectors: bool, as_json: bool, **options: Any) -> None:
+    """Import chat exports, notes, code or another memory system.
+
+    Each PATH is a file, an archive or a folder. What is there already is not stored twice.
+    """
+    memory = open_memory(creates=True)
+    totals: Counter[str] = Counter()
+    skipped = []
+    for path in paths:
+        report: dict[str, Any] = dict(memory.mine(path, **options))
+        skipped += report.pop("skipped")
+        totals.update({name: count for name, count in report.items() if isinstance(count, int)})
+    if as_json:
+        show_json({**totals, "skipped": skipped})
+    else:
+        for path, reason in skipped[:_SKIPS_LISTED]:
+            note(f"skipped {path}: {reason}")
+        if len(skipped) > _SKIPS_LISTED:
+            note(f"skipped {len(skipped) - _SKIPS_LISTED:,} more, which --json lists")
+        _report({**totals, "skipped": len(skipped)}, as_json=False)
+    require(any(totals.values()) or not skipped, "Nothing could be imported.")
+    if not no_vectors:
+        make_vectors(open_memory(by_meaning=True))
+
+
+@app.command()
+@click.argument("file")
+@click.option("--format", type=click.Choice(["jsonl", "markdown"], case_sensitive=False), help="If not by FILE's name.")
+@inputs.as_json
+def export(file: str, format: str | None, as_json: bool) -> None:
+    """Write this namespace to a file.
+
+    FILE is JSON Lines, which `restore` reads, or Markdown if it ends in .md. A name that ends in .gz is compressed.
+    """
+    _report(open_memory().export(_file_name(file), format=format), as_json)
+
+
+@app.command()
+@click.argument("file")
+@no_vectors
+@inputs.as_json
+def restore(file: str, no_vectors: bool, as_json: bool) -> None:
+    """Read an export into this namespace."""
+    _report(open_memory(creates=True).restore(_file_name(file)), as_json)
+    if not no_vectors:
+        make_vectors(open_memory(by_meaning=True))
+
+
+@app.command()
+@click.argument("target", metavar="[BACKEND]", required=False)
+@click.option("--to-path", metavar="FILE", help="Copy to this SQLite file, in place of a BACKEND.")
+@click.option("--to-namespace", metavar="NAME", help="The namespace there, if not the same.")
+@no_vectors
+@inputs.as_json
+def copy(target: str | None, to_path: str | None, to_namespace: str | None, no_vectors: bool, as_json: bool) -> None:
+    """Copy this namespace to another database."""
+    if (target is None) == (to_path is None):
+        raise click.UsageError("Give either the BACKEND to copy to, or --to-path FILE.")
+    source = open_memory()
+    place: dict[str, Any] = {"path": to_path, "namespace": source.namespace if to_namespace is None else to_namespace}
+    with SQLMemory(target, **place, embedder=None) as other:
+        _report(source.copy_to(other), as_json)
+    if not no_vectors:
+        with SQLMemory(target, **place) as other:
+            make_vectors(other)
+
+
+@app.command()
+@click.argument("file")
+@click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
+def backup(file: str, overwrite: bool) -> None:
+    """Copy the whole database to an SQLite file."""
+    say(open_memory().backup(_file_name(file), overwrite=overwrite))
+
+
+@app.command()
+@click.argument("sql", required=False)
+@click.argument("params", nargs=-1)
+@inputs.limit(1000)
+@inputs.as_json
+def query(sql: str | None, params: tuple[str, ...], limit: int, as_json: bool) -> None:
+    """Run one read-only T-SQL statement, across all namespaces.
+
+    SQL can come from standard input. PARAMS fill its ? marks, as text.
+    """
+    statement = inputs.text_of(sql, "SQL")
+    rows = open_memory().query(statement, params, allow_literals=True, max_rows=limit, truncate=True)
+    show_rows(rows, columns_of(rows), as_json, empty="No rows.")
+    if rows.about.get("truncated"):
+        note(f"These are the first {counted(limit, 'row')}. For more, raise --limit.")
+
+
+def _file_name(file: str) -> str:
+    if file == inputs.STDIN:
+        raise click.UsageError("FILE must be a file's name; this command does not work on a pipe.")
+    return file
+
+
+def _report(counts: Any, as_json: bool) -> None:
+    if as_json:
+        show_json(counts)
+    else:
+        say(", ".join(f"{name}: {count:,}" for name, count in counts.items() if count) or "There was nothing to do.")

@@ -1,0 +1,79 @@
+"""Which columns a listing shows, and what is in them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ..kinds import DEFAULT_WING, KINDS, TASK
+from .text import shown
+
+Row = Mapping[str, Any]
+
+MIXED = ("kind", "about", "text", "place", "status", "at", "id")
+HITS = ("score", "kind", "about", "text", "place", "at", "id")
+BY_KIND = {
+    "memory": ("category", "key", "text", "importance", "tags", "place", "status", "at", "id"),
+    "knowledge": ("domain", "key", "text", "source", "tags", "place", "status", "at", "id"),
+    "message": ("session", "speaker", "text", "place", "status", "at", "id"),
+    "event": ("at", "event_type", "agent", "text", "importance", "place", "status", "id"),
+    "todo": ("priority", "text", "status", "due_at", "tags", "place", "id"),
+    "task": ("status", "priority", "agent", "task_type", "text", "outcome", "at", "id"),
+    "fact": ("subject", "predicate", "object", "valid_from", "valid_to", "status", "id"),
+    "rollup": ("level", "period_start", "text", "entries", "id"),
+}
+_ABOUT = {
+    "memory": ("category", "key"),
+    "knowledge": ("domain", "key"),
+    "message": ("session", "speaker"),
+    "event": ("agent", "event_type"),
+    "task": ("agent", "task_type"),
+    "rollup": ("level", "period_start"),
+}
+
+
+def is_item(row: Row) -> bool:
+    """False for a count, an earlier version, or whatever a query selected."""
+    kind = KINDS.get(row["kind"]) if isinstance(row.get("kind"), str) else None
+    return kind is not None and "uri" in row and "id" in row and all(column in row for column in kind.columns)
+
+
+def columns_of(rows: Sequence[Row]) -> tuple[str, ...]:
+    if not all(map(is_item, rows)):
+        return tuple(dict.fromkeys(column for row in rows for column in row))
+    if all("score" in row for row in rows):
+        return HITS
+    kinds = {row["kind"] for row in rows}
+    return BY_KIND.get(kinds.pop(), MIXED) if len(kinds) == 1 else MIXED
+
+
+def value_of(row: Row, column: str) -> Any:
+    """The row's own value, or for an item, one that sums up several of its fields."""
+    if column in _SUMMARIES and is_item(row):
+        return _SUMMARIES[column](row)
+    return row.get(column)
+
+
+def worth_showing(rows: Sequence[Row], columns: Sequence[str]) -> list[str]:
+    """Leaves out the columns in which no item has anything to say."""
+    if not all(map(is_item, rows)):
+        return list(columns)
+    usual = {"status": "active", "place": DEFAULT_WING}
+    return [name for name in columns if any(value_of(row, name) not in (None, "", usual.get(name)) for row in rows)]
+
+
+def _joined(item: Row, fields: Sequence[str]) -> str:
+    return " / ".join(filter(None, (shown(value_of(item, field)) for field in fields)))
+
+
+def whole_text(item: Row) -> str:
+    return shown(item["payload"]) if item["kind"] == TASK.name else KINDS[item["kind"]].text(item)
+
+
+_SUMMARIES: dict[str, Callable[[Row], Any]] = {
+    "about": lambda item: _joined(item, _ABOUT.get(item["kind"], ())),
+    "text": lambda item: item.get("snippet") or whole_text(item),
+    "place": lambda item: _joined(item, ("wing", "room")),
+    "speaker": lambda item: item.get("name") or item.get("role"),
+    "outcome": lambda item: item.get("result") or item.get("error"),
+    "at": lambda item: item.get("at") or item.get("created_at"),
+    "score": lambda item: f"{item['score']:.2f}",
+}

@@ -1,0 +1,105 @@
+"""A memory at a glance."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, Any
+
+from .. import clock
+from ..errors import SQLMemoryError
+from .markup import Html, bars, footnote, joined, muted, name, tag, view
+from .table import pill
+from .text import counted, file_size, largest_first
+
+if TYPE_CHECKING:
+    from ..memory import SQLMemory
+
+_DAYS = 90
+_MOST_WINGS = 6
+_STEP, _HEIGHT, _TOP = 5, 72, 16
+
+
+def overview_html(memory: "SQLMemory") -> str:
+    title = joined([tag("span", "sql-memory", css="sqlm-title"), muted("namespace "), name(memory.namespace, 80)])
+    try:
+        # Other calls would wait out the whole timeout for a server that is down.
+        if memory.settings.path is None and not memory.ping():
+            return view(title, _warning(f"{memory.location} does not answer. `sql-memory doctor` tells why."))
+        state, days = memory.status(), memory.daily_counts(_DAYS)
+    except SQLMemoryError as error:
+        return view(title, _warning(str(error)))
+    facts = [state["location"], state["size_bytes"] and file_size(state["size_bytes"])]
+    facts += [f"search by {state['search_mode']}"]
+    facts += [state["vectors_pending"] and f"{counted(state['vectors_pending'], 'vector')} still to make"]
+    tiles = [_tile(count, kind) for kind, count in state["counts"].items() if count]
+    if tiles or any(state["queue"].values()):
+        cards = _card(f"Activity, last {_DAYS} days", _chart(days), wide=True), _card("Wings", _wings(state["wings"]))
+        body = [tag("div", *tiles, css="sqlm-row"), tag("div", *cards, css="sqlm-row"), _queue(state["queue"])]
+    else:
+        body = [tag("div", "Nothing is stored yet. Try remember(category, key, content).", css="sqlm-row")]
+    notice = footnote(state["search_notice"]) if state["search_notice"] else None
+    return view(title, footnote(" · ".join(filter(None, facts))), *body, notice)
+
+
+def _warning(message: str) -> Html:
+    return tag("div", message, css="sqlm-warning")
+
+
+def _tile(count: int, kind: str) -> Html:
+    number, noun = counted(count, kind).split(" ")
+    return tag("div", tag("b", number), " ", muted(noun), css="sqlm-tile")
+
+
+def _card(heading: str, content: Html, wide: bool = False) -> Html:
+    return tag("div", tag("div", heading, css="sqlm-heading"), content, css="sqlm-card" + " sqlm-wide" * wide)
+
+
+def _wings(wings: Mapping[str, Mapping[str, int]]) -> Html:
+    ranked = largest_first({wing: sum(rooms.values()) for wing, rooms in wings.items()})
+    if not ranked:
+        return footnote("None yet.")
+    more = footnote(f"and {len(ranked) - _MOST_WINGS:,} more") if len(ranked) > _MOST_WINGS else None
+    return joined([bars(((name(wing, 24), count) for wing, count in ranked[:_MOST_WINGS]), ranked[0][1]), more])
+
+
+def _queue(queue: Mapping[str, int]) -> Html:
+    pills = [pill(status, f"{count:,} {status}") for status, count in queue.items() if count]
+    return tag("div", tag("b", "Task queue "), *(pills or [muted("empty")]), css="sqlm-row")
+
+
+def _chart(days: Sequence[Mapping[str, Any]]) -> Html:
+    last = clock.now().date()
+    first = last - timedelta(_DAYS - 1)
+    dated = {date.fromisoformat(str(row["day"])[:10]): row["count"] for row in days}
+    counts = {day: count for day, count in dated.items() if count and first <= day <= last}
+    if not counts:
+        return footnote("Nothing in that time.")
+    most, width, base = max(counts.values()), _DAYS * _STEP, _TOP + _HEIGHT
+
+    def bar(day: date, count: int) -> Html:
+        height = max(round(_HEIGHT * count / most), 2)
+        place: dict[str, Any] = {"x": (day - first).days * _STEP, "y": base - height, "width": _STEP - 1}
+        hint = tag("title", f"{day}: {counted(count, 'item')}")
+        return tag("rect", hint, **place, height=height, rx=1, style="fill:var(--sqlm-accent)")
+
+    def rule(y: int, dashes: str | None = None) -> Html:
+        return tag("path", d=f"M0 {y + 0.5}H{width}", style="stroke:var(--sqlm-line)", stroke_dasharray=dashes)
+
+    def label(text: str, x: int, y: int, anchor: str = "start") -> Html:
+        return tag("text", text, x=x, y=y, text_anchor=anchor, css="sqlm-muted")
+
+    middle = first + timedelta(_DAYS // 2)
+    return tag(
+        "svg",
+        rule(_TOP - 1, "2 3"),
+        rule(base),
+        label(f"{counted(most, 'item')} a day", 0, _TOP - 5),
+        *(bar(*pair) for pair in counts.items()),
+        label(f"{first.day} {first:%b}", 0, base + 15),
+        label(f"{middle.day} {middle:%b}", width // 2, base + 15, "middle"),
+        label("today", width, base + 15, "end"),
+        viewBox=f"0 0 {width} {base + 19}",
+        width="100%",
+        style=f"max-width:{width * 5 // 4}px",
+        role="img",
+        aria_label=f"{counted(sum(counts.values()), 'item')} in the last {_DAYS} days",
+    )

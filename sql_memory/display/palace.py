@@ -1,0 +1,44 @@
+"""The palace: a card for each wing, with its rooms, and the tunnels between them."""
+
+from collections.abc import Mapping, Sequence
+
+from .columns import Row
+from .markup import Html, bars, footnote, joined, muted, name, tag, view
+from .text import clipped, counted, largest_first, shown
+
+_MOST_WINGS = 24
+_MOST_ROOMS = 10
+_MOST_TUNNELS = 12
+_TUNNEL = "⇄"
+
+
+def palace_html(wings: Mapping[str, Mapping[str, int]], tunnels: Sequence[Row]) -> str:
+    ranked = largest_first({wing: sum(rooms.values()) for wing, rooms in wings.items()})
+    if not ranked:
+        return view(footnote("The palace is empty. Store something with wing= and room=."))
+    shared = {tunnel["room"].casefold() for tunnel in tunnels}
+    largest = max((count for rooms in wings.values() for count in rooms.values()), default=0)
+    cards = [_wing(wing, wings[wing], shared, largest) for wing, _ in ranked[:_MOST_WINGS]]
+    links = [
+        footnote(f"{_TUNNEL} ", tag("b", name(tunnel["room"])), " is a tunnel: ", clipped(shown(tunnel["wings"]), 200))
+        for tunnel in tunnels[:_MOST_TUNNELS]
+    ]
+    return view(
+        tag("div", *cards, css="sqlm-wings"),
+        _more(len(ranked) - _MOST_WINGS, "smaller wing"),
+        *links,
+        _more(len(tunnels) - _MOST_TUNNELS, "other tunnel"),
+    )
+
+
+def _wing(wing: str, rooms: Mapping[str, int], shared: set[str], largest: int) -> Html:
+    def label(room: str) -> Html:
+        return joined([name(room, 22), f" {_TUNNEL}" * (room.casefold() in shared)]) if room else muted("no room")
+
+    listed = bars(((label(room), count) for room, count in largest_first(rooms)[:_MOST_ROOMS]), largest)
+    heading = tag("div", tag("b", name(wing)), " ", muted(counted(sum(rooms.values()), "item")))
+    return tag("div", heading, listed, _more(len(rooms) - _MOST_ROOMS, "smaller room"), css="sqlm-card")
+
+
+def _more(count: int, noun: str) -> Html | None:
+    return footnote(f"and {counted(count, noun)}") if count > 0 else None

@@ -1,0 +1,90 @@
+"""Rows as a table, with the query's words marked and long text folded."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from numbers import Number
+
+from .columns import Row, columns_of, is_item, value_of, whole_text, worth_showing
+from .marks import Marker
+from .markup import Html, footnote, joined, muted, tag
+from .text import clipped, counted, shown
+
+MOST_ROWS = 50
+_MOST_COLUMNS = 30
+_PREVIEW = 200
+_MOST_UNFOLDED = 4000
+# Shared among the cells, so that no table makes a notebook large.
+_CHARACTERS_IN_ALL = 300_000
+_SHORT = 24
+_PILLS = {"completed": "good", "done": "good", "processing": "busy", "failed": "bad"}
+
+
+def table(listed: Sequence[object], query: str = "", *, is_cut: bool = False) -> Html:
+    if not listed:
+        return footnote("Nothing found." if query else "No rows.")
+    rows = [row if isinstance(row, Mapping) else {"value": row} for row in listed[:MOST_ROWS]]
+    every = worth_showing(rows, columns_of(rows))
+    columns = every[:_MOST_COLUMNS]
+    marker = Marker(query)
+    room = min(_MOST_UNFOLDED, _CHARACTERS_IN_ALL // max(len(rows) * len(columns), 1))
+    looks = {column: _look([value_of(row, column) for row in rows]) for column in columns}
+    head = tag("tr", *(tag("th", clipped(str(column), 60), css=looks[column]) for column in columns))
+    body = [tag("tr", *(tag("td", _cell(row, c, marker, room), css=looks[c]) for c in columns)) for row in rows]
+    count = counted(len(listed), "hit" if query else "row")
+    notes = [
+        f"The first {len(rows)} of {count}; to_pandas() has them all" if len(rows) < len(listed) else count,
+        "the query has more, past max_rows" if is_cut else "",
+        f"{len(every) - len(columns)} more columns" if len(columns) < len(every) else "",
+        "times are UTC" if any(isinstance(value_of(rows[0], column), date) for column in columns) else "",
+    ]
+    return joined([tag("table", tag("thead", head), tag("tbody", *body)), footnote(" · ".join(filter(None, notes)))])
+
+
+def pill(status: str, text: str | None = None) -> Html:
+    return tag("span", clipped(text or status, 50), css=f"sqlm-pill sqlm-{_PILLS.get(status, 'plain')}")
+
+
+def long_text(preview: str, whole: str, marker: Marker, room: int = _MOST_UNFOLDED) -> Html:
+    """A few lines of `preview`, around the first match, that unfold to the `whole`."""
+    if len(whole) <= _PREVIEW and whole.count("\n") < 4:
+        return _marked(whole, marker)
+    flat = " ".join(preview[:_MOST_UNFOLDED].split())
+    (before, is_match), *others = marker.pieces(flat)
+    if others and not is_match and len(before) > _PREVIEW * 3 // 4:
+        start = len(before) - _PREVIEW // 3
+        flat = "…" + flat[max(start, flat.find(" ", start, len(before)) + 1) :]
+    elif not whole.lstrip().startswith(preview.lstrip()):
+        flat = "…" + flat
+    rest = muted(f" ({len(whole) - room:,} more characters)") if len(whole) > room else None
+    summary = tag("summary", tag("span", _marked(clipped(flat, _PREVIEW), marker)))
+    return tag("details", summary, _marked(whole[:room], marker), rest, css="sqlm-fold")
+
+
+def _marked(text: str, marker: Marker) -> Html:
+    return joined(tag("mark", piece) if is_match else piece for piece, is_match in marker.pieces(text))
+
+
+def _cell(row: Row, column: str, marker: Marker, room: int) -> Html:
+    value = value_of(row, column)
+    text = shown(value)
+    if is_item(row):
+        if column == "id":
+            # One click selects all of it. Ids of one time begin alike, so the end is what shows.
+            return tag("span", text, css="sqlm-id", title=row["uri"])
+        if column in ("kind", "status"):
+            return pill(text)
+        if column == "text":
+            return long_text(text, whole_text(row) or text, marker, room)
+        if column != "about":
+            marker = Marker("")
+    return long_text(text, text, marker, room)
+
+
+def _look(values: Sequence[object]) -> str | None:
+    filled = [value for value in values if value is not None]
+    if filled and all(isinstance(value, Number) for value in filled):
+        return "sqlm-number"
+    longest = max((len(shown(value)) for value in filled), default=0)
+    if longest <= _SHORT or all(len(shown(value)) == 36 and shown(value).count("-") == 4 for value in filled):
+        return "sqlm-short"
+    return "sqlm-long" if longest > 2 * _SHORT else None

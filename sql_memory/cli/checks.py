@@ -136,7 +136,7 @@ class _Patient:
         advice = (
             f"Allow one download from Hugging Face, or set {settings.variable('model_path')} to the model's folder."
         )
-        return _Result(FAILED, state["search_notice"], advice)
+        return _Result(WARNING, state["search_notice"], advice)
 
     def index(self) -> _Result:
         if not self._is_current:

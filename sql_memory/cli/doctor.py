@@ -1,6 +1,5 @@
 """The `doctor` command."""
 
-
 from . import inputs
 from .app import app, require
 from .checks import FAILED, OK, SKIPPED, WARNING, Finding, examine

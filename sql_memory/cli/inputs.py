@@ -2,12 +2,15 @@
 
 import json
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
 from ..errors import InputError
 from ..kinds import MAX_TEXT_BYTES
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 STDIN = "-"
 # As UTF-16 with a byte order mark and a line ending, the longest text takes this much.
@@ -32,11 +35,11 @@ importance = click.option("--importance", type=int, metavar="1-10", help="3 is r
 priority = click.option("--priority", type=_Priority(), help="1 (first) to 10, or critical, high, medium, low, free.")
 
 
-def limit(default: int) -> Any:
+def limit(default: int) -> Callable[[_Command], _Command]:
     return click.option("-n", "--limit", type=int, default=default, metavar="N", help=f"At most N (default {default}).")
 
 
-def time(*names: str, help: str) -> Any:
+def time(*names: str, help: str) -> Callable[[_Command], _Command]:
     return click.option(*names, metavar="TIME", help=help)
 
 

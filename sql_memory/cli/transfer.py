@@ -1,6 +1,7 @@
 """Getting data in and out."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -22,30 +23,39 @@ no_vectors = click.option("--no-vectors", is_flag=True, help="Do not wait for th
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @inputs.wing
 @click.option("--extract", is_flag=True, help="Also pick out decisions, preferences and the like as memories.")
+@click.option("--dry-run", is_flag=True, help="Only count what would be stored.")
+@click.option("--keep-secrets", is_flag=True, help="Store what looks like a password or key unmasked.")
+@click.option("--include-erased", is_flag=True, help="Also bring back what was imported and then erased.")
 @no_vectors
 @inputs.as_json
-def mine(paths: tuple[str, ...], no_vectors: bool, as_json: bool, **options: Any) -> None:
+def mine(paths: tuple[str, ...], keep_secrets: bool, no_vectors: bool, as_json: bool, **options: Any) -> None:
     """Import chat exports, notes, code or another memory system.
 
-    Each PATH is a file, an archive or a folder. What is there already is not stored twice.
+    Each PATH is a file, an archive, a folder or a backend's name. What is there already is not stored twice.
     """
     memory = open_memory(creates=True)
     totals: Counter[str] = Counter()
+    left_out: Counter[str] = Counter()
     skipped = []
     for path in paths:
-        report: dict[str, Any] = dict(memory.mine(path, **options))
+        report: dict[str, Any] = dict(memory.mine(path, mask_secrets=not keep_secrets, **options))
         skipped += report.pop("skipped")
-        totals.update({name: count for name, count in report.items() if isinstance(count, int)})
+        left_out.update(report.pop("left_out"))
+        totals.update(report)
     if as_json:
-        show_json({**totals, "skipped": skipped})
+        show_json({**totals, "skipped": skipped, "left_out": left_out})
     else:
         for path, reason in skipped[:_SKIPS_LISTED]:
             note(f"skipped {path}: {reason}")
         if len(skipped) > _SKIPS_LISTED:
             note(f"skipped {len(skipped) - _SKIPS_LISTED:,} more, which --json lists")
+        if left_out:
+            note(f"left out: {_listed(left_out)}")
         _report({**totals, "skipped": len(skipped)}, as_json=False)
     require(any(totals.values()) or not skipped, "Nothing could be imported.")
-    if not no_vectors:
+    if options["dry_run"]:
+        note("That was a dry run: nothing was stored.")
+    elif not no_vectors:
         make_vectors(open_memory(by_meaning=True))
 
 
@@ -122,8 +132,12 @@ def _file_name(file: str) -> str:
     return file
 
 
-def _report(counts: Any, as_json: bool) -> None:
+def _report(counts: Mapping[str, Any], as_json: bool) -> None:
     if as_json:
         show_json(counts)
     else:
-        say(", ".join(f"{name}: {count:,}" for name, count in counts.items() if count) or "There was nothing to do.")
+        say(_listed(counts) or "There was nothing to do.")
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name}: {count:,}" for name, count in counts.items() if count)

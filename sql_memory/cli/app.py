@@ -83,10 +83,9 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Takes "- buy milk" and "-5 °C" for text, while a mistyped option is still an error."""
-        valued = {name for each in self.params if getattr(each, "is_flag", True) is False for name in each.opts}
         guarded = [
-            arg if before in valued or _OPTION_OR_PLAIN.match(arg) else _IS_TEXT + arg
-            for before, arg in zip(["", *args], args, strict=False)
+            arg if is_value or _OPTION_OR_PLAIN.match(arg) else _IS_TEXT + arg
+            for arg, is_value in _with_values(self, args)
         ]
         try:
             rest = super().parse_args(ctx, guarded)
@@ -97,6 +96,13 @@ class Command(click.Command):
             raise
         ctx.params = {name: _unguarded(value) for name, value in ctx.params.items()}
         return rest
+
+
+def _with_values(command: click.Command, args: list[str]) -> list[tuple[str, bool]]:
+    """Each argument, and whether it is the value of the option before it."""
+    options = [each for each in command.params if isinstance(each, click.Option) and not each.is_flag]
+    valued = {name for option in options for name in option.opts}
+    return [(arg, before in valued) for before, arg in zip(["", *args], args, strict=False)]
 
 
 def _unguarded(value: Any) -> Any:
@@ -115,8 +121,10 @@ class Group(click.Group):
         self.params += _shared_options()
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        names_none = not any(arg in self.commands or arg in ctx.help_option_names for arg in args)
-        if "list" in self.commands and ctx.parent and names_none and (not args or args[0].startswith("-")):
+        shared = {name for option in self.params for name in option.opts}
+        others = (arg for arg, is_value in _with_values(self, args) if not is_value and arg.split("=")[0] not in shared)
+        first = next(others, "-")
+        if ctx.parent and first.startswith("-") and first not in ctx.help_option_names:
             args = ["list", *args]
         return super().parse_args(ctx, args)
 

@@ -44,7 +44,7 @@ class Stream(io.TextIOWrapper):
 
 @pytest.fixture
 def run(monkeypatch):
-    """Runs a command in this process. It must end with `status`, and an error must be the last line and the only one."""
+    """Runs a command in this process. It must end with `status`, and with one line of error if it failed."""
 
     def run(*arguments, stdin=b"", status=0, terminal=False, columns=80):
         with monkeypatch.context() as patch:

@@ -52,7 +52,7 @@ def test_the_manuals_examples_work(run):
 
 
 def test_the_help_lists_every_command_and_each_has_its_own(run):
-    listed = re.findall(r"^  ([a-z-]+)  +[A-Z]", run("--help").out, re.MULTILINE)
+    listed = re.findall(r"^  ([a-z][a-z-]+)  +[A-Z]", run("--help").out, re.MULTILINE)
     assert sorted(listed) == sorted(app.commands)
     assert run().out == run("-h").out
     for names, _ in commands():

@@ -90,10 +90,8 @@ class Command(click.Command):
         try:
             rest = super().parse_args(ctx, guarded)
         except click.UsageError as error:
-            error.ctx, error.message = ctx, error.message.replace(_IS_TEXT, "")
-            if "extra argument" in error.message:
-                error.message += ". Put quotes around text that has spaces."
-            raise
+            message = error.format_message().replace(_IS_TEXT, "")
+            ctx.fail(message + ". Put quotes around text that has spaces." * ("extra argument" in message))
         ctx.params = {name: _unguarded(value) for name, value in ctx.params.items()}
         return rest
 
@@ -117,7 +115,8 @@ class Group(click.Group):
     command_class = Command
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"invoke_without_command": True, "no_args_is_help": False})
+        kwargs.update(invoke_without_command=True, no_args_is_help=False)
+        super().__init__(*args, **kwargs)
         self.params += _shared_options()
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

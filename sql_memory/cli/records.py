@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from ..blocks import shortened
 from ..display.columns import BY_KIND
-from ..display.text import clipped
 from ..search.entries import digest
 from . import inputs
 from .app import app, open_memory, require
@@ -71,7 +71,7 @@ def add_lesson(text: str | None, key: str | None, **options: Any) -> None:
 def _key_for(content: str) -> str:
     """The same lesson twice is stored once, and two that begin alike do not replace each other."""
     words = " ".join(content.split())
-    return words if len(words) <= 60 else f"{clipped(words, 50)} {digest(ascii(words))[:8]}"
+    return words if len(words) <= 60 else f"{shortened(words, 50)} {digest(ascii(words))[:8]}"
 
 
 @lesson.command("list")

@@ -7,9 +7,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..blocks import shortened
 from ..display.columns import Row, is_item, value_of, worth_showing
 from ..display.marks import Marker
-from ..display.text import clipped, harmless, shown
+from ..display.text import harmless, shown
+from ..kinds import FACT
 
 _LONGEST_CELL = 300
 _ROOMY = 160
@@ -22,12 +24,14 @@ _SHORT = ("id", "score", "kind", "status", "at", "due_at", "valid_from", "valid_
 def print_table(rows: Sequence[Row], columns: Sequence[str], query: str) -> None:
     console, marker = Console(), Marker(query)
     names = worth_showing(rows, columns)
-    main = next((name for name in ("text", "object") if name in names and is_item(rows[0])), None)
-    tucked = [name for name in names if name in (*_DETAILS, "id")] if main and console.width < _ROOMY else []
+    is_narrow = console.width < _ROOMY and "id" in names and all(map(is_item, rows))
+    tucked = [name for name in names if name in (*_DETAILS, "id")] if is_narrow else []
+    if is_narrow and "text" not in names:
+        names = ["text", *(name for name in names if name not in FACT.body)]
     names = [name for name in names if name not in tucked]
 
     def cell(row: Row, name: str) -> Text:
-        text = harmless(clipped(" ".join(shown(value_of(row, name))[: 4 * _LONGEST_CELL].split()), _LONGEST_CELL))
+        text = harmless(shortened(" ".join(shown(value_of(row, name))[: 4 * _LONGEST_CELL].split()), _LONGEST_CELL))
         pieces = marker.pieces(text) if name in ("text", "about") else [(text, False)]
         marked = Text.assemble(*((piece, "bold underline" if matches else "") for piece, matches in pieces))
         if name in tucked or name == "id":
@@ -36,15 +40,15 @@ def print_table(rows: Sequence[Row], columns: Sequence[str], query: str) -> None
 
     def with_details(row: Row) -> Text:
         details = [cell(row, name) for name in tucked if name != "id"]
-        lines = [cell(row, str(main)), Text(" · ", "dim").join(filter(None, details)), cell(row, "id")]
+        lines = [cell(row, "text"), Text(" · ", "dim").join(filter(None, details)), cell(row, "id")]
         return Text("\n").join(filter(None, lines))
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, leading=bool(tucked))
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, leading=is_narrow)
     for name in names:
-        width = _ID_WIDTH if tucked and name == main else None
+        width = _ID_WIDTH if is_narrow and name == "text" else None
         table.add_column(Text(harmless(name)), overflow="fold", no_wrap=name in _SHORT, min_width=width)
     for row in rows:
-        table.add_row(*(with_details(row) if tucked and name == main else cell(row, name) for name in names))
+        table.add_row(*(with_details(row) if is_narrow and name == "text" else cell(row, name) for name in names))
     console.print(table, crop=False)
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .. import clock
+from ..blocks import shortened
 from ..search.entries import name_key
 from .columns import Row, is_item
 from .markup import Html, footnote, joined, tag
-from .text import clipped, counted, harmless
+from .text import counted, harmless
 
 MOST_FACTS = 30
 _LONGEST_LABEL = 28
@@ -53,7 +54,8 @@ def _grow(entity: str, facts: Sequence[Row]) -> list[_Node]:
     for index, fact in enumerate(facts):
         for key in {name_key(fact["subject"]), name_key(fact["object"])}:
             touching[key].append(index)
-    nodes, used, seen = [_Node(entity)], set(), {name_key(entity)}
+    nodes, seen = [_Node(entity)], {name_key(entity)}
+    used: set[int] = set()
     for node in nodes:
         key = name_key(node.name)
         for index in () if node.is_repeat else touching[key]:
@@ -86,7 +88,7 @@ def _shapes(node: _Node, lefts: dict[int, float]) -> Iterator[Html]:
     style = "fill:{};stroke:{}".format(*tint)
     box = tag("rect", x=left, y=node.y - _BOX / 2, width=width, height=_BOX, rx=_BOX / 2, style=style)
     text = tag("text", _label(node.name), x=left + width / 2, y=node.y + 4, text_anchor="middle")
-    yield tag("g", tag("title", clipped(node.name, 300)), box, text)
+    yield tag("g", tag("title", shortened(node.name, 300)), box, text)
 
 
 def _edge(child: _Node, x: float, y: float, end: float) -> Iterator[Html]:
@@ -108,7 +110,7 @@ def _caption(node: _Node) -> str:
 
 
 def _label(text: str) -> str:
-    return clipped(harmless(" ".join(text[:200].split())), _LONGEST_LABEL)
+    return shortened(harmless(" ".join(text[:200].split())), _LONGEST_LABEL)
 
 
 def _box_width(node: _Node) -> int:

@@ -6,7 +6,8 @@ from functools import cache
 from html import escape
 from pathlib import Path
 
-from .text import clipped, harmless, shown
+from ..blocks import shortened
+from .text import harmless, shown
 
 
 class Html(str):
@@ -55,7 +56,7 @@ def folded(summary: object, *children: object, is_open: bool = False) -> Html:
 
 def name(text: str, length: int = 40) -> Html:
     """A short label, with the whole of it under the pointer."""
-    return tag("span", clipped(text, length), title=text if len(text) > length else None)
+    return tag("span", shortened(text, length), title=text if len(text) > length else None)
 
 
 def bars(counts: Iterable[tuple[object, int]], largest: int) -> Html:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
-from .. import clock
 from ..errors import SQLMemoryError
 from .markup import Html, bars, footnote, joined, muted, name, tag, view
 from .table import pill
@@ -67,10 +66,8 @@ def _queue(queue: Mapping[str, int]) -> Html:
 
 
 def _chart(days: Sequence[Mapping[str, Any]]) -> Html:
-    last = clock.now().date()
-    first = last - timedelta(_DAYS - 1)
-    dated = {date.fromisoformat(str(row["day"])[:10]): row["count"] for row in days}
-    counts = {day: count for day, count in dated.items() if count and first <= day <= last}
+    first = days[0]["day"].date()
+    counts = {row["day"].date(): row["count"] for row in days if row["count"]}
     if not counts:
         return footnote("Nothing in that time.")
     most, width, base = max(counts.values()), _DAYS * _STEP, _TOP + _HEIGHT

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from ..blocks import shortened
 from .columns import Row
 from .markup import Html, bars, footnote, joined, muted, name, tag, view
-from .text import clipped, counted, largest_first, shown
+from .text import counted, largest_first, shown
 
 _MOST_WINGS = 24
 _MOST_ROOMS = 10
@@ -20,7 +21,9 @@ def palace_html(wings: Mapping[str, Mapping[str, int]], tunnels: Sequence[Row]) 
     largest = max((count for rooms in wings.values() for count in rooms.values()), default=0)
     cards = [_wing(wing, wings[wing], shared, largest) for wing, _ in ranked[:_MOST_WINGS]]
     links = [
-        footnote(f"{_TUNNEL} ", tag("b", name(tunnel["room"])), " is a tunnel: ", clipped(shown(tunnel["wings"]), 200))
+        footnote(
+            f"{_TUNNEL} ", tag("b", name(tunnel["room"])), " is a tunnel: ", shortened(shown(tunnel["wings"]), 200)
+        )
         for tunnel in tunnels[:_MOST_TUNNELS]
     ]
     return view(

@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from numbers import Number
 
+from ..blocks import shortened
 from .columns import Row, columns_of, is_item, value_of, whole_text, worth_showing
 from .marks import Marker
 from .markup import Html, footnote, joined, muted, tag
-from .text import clipped, counted, shown
+from .text import counted, shown
 
 MOST_ROWS = 50
 _MOST_COLUMNS = 30
 _PREVIEW = 200
 _MOST_UNFOLDED = 4000
 # Shared among the cells, so that no table makes a notebook large.
-_CHARACTERS_IN_ALL = 300_000
+_CHARACTERS_IN_ALL = 200_000
 _SHORT = 24
 _PILLS = {"completed": "good", "done": "good", "processing": "busy", "failed": "bad"}
 
@@ -26,9 +27,10 @@ def table(listed: Sequence[object], query: str = "", *, is_cut: bool = False) ->
     every = worth_showing(rows, columns_of(rows))
     columns = every[:_MOST_COLUMNS]
     marker = Marker(query)
-    room = min(_MOST_UNFOLDED, _CHARACTERS_IN_ALL // max(len(rows) * len(columns), 1))
     looks = {column: _look([value_of(row, column) for row in rows]) for column in columns}
-    head = tag("tr", *(tag("th", clipped(str(column), 60), css=looks[column]) for column in columns))
+    long_cells = len(rows) * list(looks.values()).count("sqlm-long")
+    room = min(_MOST_UNFOLDED, _CHARACTERS_IN_ALL // max(long_cells, 1))
+    head = tag("tr", *(tag("th", shortened(str(column), 60), css=looks[column]) for column in columns))
     body = [tag("tr", *(tag("td", _cell(row, c, marker, room), css=looks[c]) for c in columns)) for row in rows]
     count = counted(len(listed), "hit" if query else "row")
     notes = [
@@ -41,13 +43,13 @@ def table(listed: Sequence[object], query: str = "", *, is_cut: bool = False) ->
 
 
 def pill(status: str, text: str | None = None) -> Html:
-    return tag("span", clipped(text or status, 50), css=f"sqlm-pill sqlm-{_PILLS.get(status, 'plain')}")
+    return tag("span", shortened(text or status, 50), css=f"sqlm-pill sqlm-{_PILLS.get(status, 'plain')}")
 
 
 def long_text(preview: str, whole: str, marker: Marker, room: int = _MOST_UNFOLDED) -> Html:
     """A few lines of `preview`, around the first match, that unfold to the `whole`."""
-    if len(whole) <= _PREVIEW and whole.count("\n") < 4:
-        return _marked(whole, marker)
+    if room <= _PREVIEW or (len(whole) <= _PREVIEW and whole.count("\n") < 4):
+        return _marked(shortened(whole, room), marker)
     flat = " ".join(preview[:_MOST_UNFOLDED].split())
     (before, is_match), *others = marker.pieces(flat)
     if others and not is_match and len(before) > _PREVIEW * 3 // 4:
@@ -56,7 +58,7 @@ def long_text(preview: str, whole: str, marker: Marker, room: int = _MOST_UNFOLD
     elif not whole.lstrip().startswith(preview.lstrip()):
         flat = "…" + flat
     rest = muted(f" ({len(whole) - room:,} more characters)") if len(whole) > room else None
-    summary = tag("summary", tag("span", _marked(clipped(flat, _PREVIEW), marker)))
+    summary = tag("summary", tag("span", _marked(shortened(flat, _PREVIEW), marker)))
     return tag("details", summary, _marked(whole[:room], marker), rest, css="sqlm-fold")
 
 

@@ -26,14 +26,6 @@ def shown(value: object) -> str:
     return str(value)
 
 
-def clipped(text: str, length: int) -> str:
-    """At most `length` characters and an ellipsis, cut between words where there are any."""
-    if len(text) <= length:
-        return text
-    space = text.rfind(" ", length * 3 // 4, length + 1)
-    return text[: space if space > 0 else length].rstrip() + "…"
-
-
 def counted(number: int, noun: str) -> str:
     plural = noun[:-1] + "ies" if noun.endswith("ry") else noun if noun == "knowledge" else noun + "s"
     return f"{number:,} {noun if number == 1 else plural}"

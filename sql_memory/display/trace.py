@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ..blocks import shortened
 from .columns import Row, value_of, whole_text
 from .marks import Marker
 from .markup import Html, folded, footnote, joined, muted, tag
 from .table import long_text, pill
-from .text import clipped, counted
+from .text import counted
 
 _LEVELS = ("day", "week", "month", "year")
 _TITLES = {"day": "%a %d %b %Y", "week": "Week of %d %b %Y", "month": "%B %Y", "year": "%Y"}
@@ -26,13 +27,15 @@ def trace_tree(rollup: Row, below: Sequence[Row], entries: Sequence[Row]) -> Htm
     days = {each["period_start"].date(): each["id"] for each in below if each["level"] == "day"}
     held: dict[str, list[Row]] = defaultdict(list)
     for entry in entries:
-        held[days.get(value_of(entry, "at").date(), rollup["id"])].append(entry)
+        held[days.get(entry["at"].date()) or rollup["id"]].append(entry)
     share = min(_MOST_A_DAY, max(_MOST_ENTRIES // max(len(held), 1), 1)) if below else _MOST_ENTRIES
 
     def branch(node: Row, is_open: bool) -> Html:
         own = held[node["id"]]
         content = node["content"]
-        summary = clipped(content, 4000) if node is rollup else long_text(content, content, Marker(""), _SHORT_SUMMARY)
+        summary = (
+            shortened(content, 4000) if node is rollup else long_text(content, content, Marker(""), _SHORT_SUMMARY)
+        )
         inside = tag(
             "div",
             # A day's entries say all that its summary would.
@@ -53,5 +56,5 @@ def _overlap(one: Row, other: Row) -> bool:
 
 
 def _entry(entry: Row) -> Html:
-    text = clipped(" ".join(whole_text(entry)[:1000].split()), 160) or value_of(entry, "about")
-    return tag("div", muted(f"{value_of(entry, 'at'):%H:%M} "), pill(entry["kind"]), " ", text, title=entry["uri"])
+    text = shortened(" ".join(whole_text(entry)[:1000].split()), 160) or value_of(entry, "about")
+    return tag("div", muted(f"{entry['at']:%H:%M} "), pill(entry["kind"]), " ", text, title=entry["uri"])

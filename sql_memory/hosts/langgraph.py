@@ -1,0 +1,210 @@
+"""LangGraph's long-term store."""
+
+import asyncio
+import json
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime, timedelta, timezone
+from hashlib import blake2b
+from itertools import chain, islice, takewhile
+from typing import Any
+
+from langgraph.store.base import (
+    BaseStore,
+    GetOp,
+    Item,
+    ListNamespacesOp,
+    MatchCondition,
+    Op,
+    PutOp,
+    Result,
+    SearchItem,
+    SearchOp,
+    TTLConfig,
+    get_text_at_path,
+    validate_op_namespace,
+)
+
+from .. import values
+from ..errors import InputError
+from ..memory import SQLMemory, get_memory
+from .storing import exact_json, fields_of, searchable
+
+Row = Mapping[str, Any]
+Namespace = tuple[str, ...]
+
+CATEGORY = "langgraph"
+_PAGE = 500
+# Deeper labels are compared in Python, since an item's tags hold 500 characters.
+_TAGGED_DEPTH = 20
+_SHOWN_KEY = 100
+_ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
+_EQUALITIES = {"$eq": operator.eq, "$ne": operator.ne}
+
+
+class SQLMemoryStore(BaseStore):
+    """Each item is a memory of the category `langgraph`, with its JSON as metadata and its words as content.
+
+    Keys and tags ignore letter case, which LangGraph's do not, so they hold digests of the real ones.
+    """
+
+    supports_ttl = True
+
+    def __init__(self, memory: SQLMemory | None = None, *, ttl: TTLConfig | None = None) -> None:
+        self.memory = memory or get_memory()
+        self.ttl_config = ttl
+
+    def batch(self, ops: Iterable[Op]) -> list[Result]:
+        """Reads see the store as it was before the batch. Of several puts to one key, the last counts."""
+        ops = list(ops)
+        for op in ops:
+            validate_op_namespace(op)
+        puts = {_key(op): op for op in ops if isinstance(op, PutOp)}
+        memories = [_memory(op) for op in puts.values() if op.value is not None]
+        results = [None if isinstance(op, PutOp) else self._read(op) for op in ops]
+        if memories:
+            self.memory.remember_many(memories)
+        for key, op in puts.items():
+            if op.value is None and (row := self.memory.recall_item(CATEGORY, key)):
+                self.memory.erase(row["id"], scrub=False)
+        return results
+
+    async def abatch(self, ops: Iterable[Op]) -> list[Result]:
+        return await asyncio.to_thread(self.batch, list(ops))
+
+    def sweep_ttl(self) -> int:
+        """Erases the items whose time has run out, which no read returns in any case. Returns how many."""
+        return sum(self.memory.erase(row["id"], scrub=False) for row in self._rows((), status="expired"))
+
+    def _read(self, op: Op) -> Result:
+        if isinstance(op, GetOp):
+            row = self.memory.recall_item(CATEGORY, _key(op))
+            return Item(**self._fields(_decoded(row), op.refresh_ttl)) if row else None
+        if isinstance(op, SearchOp):
+            return self._search(op)
+        if isinstance(op, ListNamespacesOp):
+            return self._namespaces(op)
+        raise InputError(f"{type(op).__name__} is not an operation of a store.")
+
+    def _search(self, op: SearchOp) -> list[SearchItem]:
+        """Hits come first. As in LangGraph's own store, the other items fill the page, with no score."""
+        prefix, (start, end) = tuple(op.namespace_prefix), _page(op)
+        rows = _once_each(chain(self._hits(prefix, op.query, end) if op.query else (), self._rows(prefix)))
+        wanted = (
+            row
+            for row in map(_decoded, rows)
+            if row["namespace"][: len(prefix)] == prefix
+            and all(_matches(row["value"].get(name), test) for name, test in (op.filter or {}).items())
+        )
+        page = list(islice(wanted, start, end))
+        return [SearchItem(**self._fields(row, op.refresh_ttl), score=row.get("score")) for row in page]
+
+    def _namespaces(self, op: ListNamespacesOp) -> list[Namespace]:
+        conditions = op.match_conditions or ()
+        prefix = next((each.path for each in conditions if each.match_type == "prefix"), ())
+        rows = self._rows(tuple(takewhile(lambda label: label != "*", prefix)))
+        found = {_decoded(row)["namespace"] for row in rows}
+        fitting = {labels[: op.max_depth] for labels in found if all(_fits(labels, each) for each in conditions)}
+        return sorted(fitting)[slice(*_page(op))]
+
+    def _hits(self, prefix: Namespace, query: str, count: int) -> Iterator[Row]:
+        """Asks for more for as long as the caller's filter leaves it short."""
+        while count:
+            hits = self.memory.search(query, count, kinds="memory", category=CATEGORY, tags=_tags(prefix)[-1])
+            yield from (hit for hit in hits if _decoded(hit)["is_indexed"])
+            count = min(count * 4, values.MAX_INT) if len(hits) == count else 0
+
+    def _rows(self, prefix: Namespace, status: str = "active") -> Iterator[Row]:
+        after, size = None, 32
+        tag = _tags(prefix)[-1]
+        while page := self.memory.items(
+            kinds="memory", category=CATEGORY, tags=tag, status=status, limit=size, after=after
+        ):
+            yield from page
+            after, size = page[-1]["id"], _PAGE
+
+    def _fields(self, row: Row, refresh_ttl: bool) -> dict[str, Any]:
+        if refresh_ttl and row["ttl"] is not None:
+            self.memory.update(row["id"], expires_at=_expiry(row["ttl"]))
+        return {name: row[name] for name in ("namespace", "key", "value", "created_at")} | {"updated_at": row["at"]}
+
+
+def _digest(*labels: str) -> str:
+    return blake2b(json.dumps(labels).encode(), digest_size=10).hexdigest()
+
+
+def _key(op: GetOp | PutOp) -> str:
+    return f"{values.storable(str(op.key))[:_SHOWN_KEY]} {_digest(*op.namespace, str(op.key))}"
+
+
+def _tags(namespace: Namespace) -> list[str]:
+    """One for each prefix, the empty one first."""
+    return [_digest(*namespace[:depth]) for depth in range(min(len(namespace), _TAGGED_DEPTH) + 1)]
+
+
+def _memory(op: PutOp) -> dict[str, Any]:
+    if not isinstance(op.value, Mapping):
+        raise InputError(f"A store's value must be a dict, not {type(op.value).__name__}.")
+    value = dict(op.value)
+    stored = {"namespace": op.namespace, "key": str(op.key), "value": value, "ttl": op.ttl}
+    metadata = exact_json("The value", stored | {"is_indexed": op.index is not False})
+    texts = fields_of(value) if op.index is None else chain(*(get_text_at_path(value, path) for path in op.index or ()))
+    return {
+        "category": CATEGORY,
+        "key": _key(op),
+        "content": searchable("\n".join(texts)),
+        "tags": _tags(op.namespace),
+        "metadata": metadata,
+        "expires_at": None if op.ttl is None else _expiry(op.ttl),
+    }
+
+
+def _decoded(row: Row) -> Row:
+    stored = json.loads(row["metadata"])
+    return {**row, **stored, "namespace": tuple(stored["namespace"])}
+
+
+def _expiry(minutes: float) -> datetime:
+    return datetime.now(timezone.utc) + timedelta(seconds=values.seconds("ttl", minutes * 60))
+
+
+def _page(op: SearchOp | ListNamespacesOp) -> tuple[int, int]:
+    start = values.integer("offset", op.offset)
+    return start, min(start + values.integer("limit", min(op.limit, values.MAX_INT)), values.MAX_INT)
+
+
+def _once_each(rows: Iterable[Row]) -> Iterator[Row]:
+    seen = set()
+    for row in rows:
+        if row["id"] not in seen:
+            seen.add(row["id"])
+            yield row
+
+
+def _fits(namespace: Namespace, condition: MatchCondition) -> bool:
+    path = condition.path
+    is_prefix = values.choice("match_type", condition.match_type, ("prefix", "suffix")) == "prefix"
+    part = namespace[: len(path)] if is_prefix else namespace[len(namespace) - len(path) :]
+    return len(namespace) >= len(path) and all(want in ("*", label) for want, label in zip(path, part, strict=True))
+
+
+def _matches(value: Any, test: Any) -> bool:
+    if isinstance(test, dict) and any(name.startswith("$") for name in test):
+        return all(_compares(value, name, other) for name, other in test.items())
+    if isinstance(test, dict):
+        return isinstance(value, dict) and all(_matches(value.get(name), inner) for name, inner in test.items())
+    if isinstance(test, list | tuple):
+        return isinstance(value, list) and len(value) == len(test) and all(map(_matches, value, test))
+    return bool(value == test)
+
+
+def _compares(value: Any, name: str, other: Any) -> bool:
+    """Numbers order as numbers and other text as text. A value that is neither, or is missing, does not match."""
+    if name in _EQUALITIES:
+        return bool(_EQUALITIES[name](value, other))
+    if name not in _ORDERINGS:
+        raise InputError(f"A filter has no operator {name}. Use {', '.join((*_EQUALITIES, *_ORDERINGS))}.")
+    try:
+        return bool(_ORDERINGS[name](float(value), float(other)))
+    except (TypeError, ValueError, OverflowError):
+        return isinstance(value, str) and isinstance(other, str) and _ORDERINGS[name](value, other)

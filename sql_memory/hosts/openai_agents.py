@@ -1,0 +1,83 @@
+"""A session and tools for the OpenAI Agents SDK."""
+
+import asyncio
+import json
+from typing import Any, cast
+
+from agents import FunctionTool, TResponseInputItem
+from agents.memory.session import SessionABC, await_session_mutation
+from agents.memory.session_settings import SessionSettings, resolve_session_limit
+
+from .. import values
+from ..memory import SQLMemory, get_memory
+from ..rows import Message
+from .storing import exact_json, searchable
+from .tools import Toolbox, definitions
+
+_FIELD = "openai_agents_item"
+
+
+class SQLMemorySession(SessionABC):
+    """Each item is a message of the session, with the item's JSON as its metadata and its words as content."""
+
+    def __init__(
+        self, session_id: str, memory: SQLMemory | None = None, *, session_settings: SessionSettings | None = None
+    ) -> None:
+        self.session_id = values.exact_name("session", session_id)
+        self.session_settings = session_settings
+        self.memory = memory or get_memory()
+
+    async def get_items(self, limit: int | None = None) -> list[TResponseInputItem]:
+        limit = resolve_session_limit(limit, self.session_settings)
+        messages = await asyncio.to_thread(self.memory.get_messages, self.session_id, limit and max(limit, 0))
+        return list(map(_item, messages))
+
+    async def add_items(self, items: list[TResponseInputItem]) -> None:
+        messages = list(map(_message, items))
+        await await_session_mutation(asyncio.to_thread(self.memory.add_messages, self.session_id, messages))
+
+    async def pop_item(self) -> TResponseInputItem | None:
+        return await await_session_mutation(asyncio.to_thread(self._pop))
+
+    async def clear_session(self) -> None:
+        await await_session_mutation(asyncio.to_thread(self._clear))
+
+    def _pop(self) -> TResponseInputItem | None:
+        # Of several that read the same last message, only one succeeds in erasing it.
+        while latest := self.memory.get_messages(self.session_id, 1):
+            if self.memory.erase(latest[0]["id"], scrub=False):
+                return _item(latest[0])
+        return None
+
+    def _clear(self) -> None:
+        for message in self.memory.get_messages(self.session_id):
+            self.memory.erase(message["id"], scrub=False)
+
+
+def function_tools(toolbox: Toolbox) -> list[FunctionTool]:
+    """The memory's tools, for `Agent(tools=...)`."""
+
+    def tool(name: str, description: str, parameters: dict[str, Any]) -> FunctionTool:
+        async def invoke(context: object, arguments: str) -> str:
+            return (await asyncio.to_thread(toolbox.call, name, arguments)).text
+
+        return FunctionTool(name, description, parameters, invoke, strict_json_schema=False)
+
+    return [tool(**definition) for definition in definitions(toolbox.read_only)]
+
+
+def _message(item: Any) -> dict[str, str]:
+    metadata = exact_json("The item", {_FIELD: item})
+    role = item.get("role") or ("tool" if "output" in item else "assistant")
+    said = item.get("content") if "role" in item else item.get("output")
+    parts = [part.get("text") for part in said if isinstance(part, dict)] if isinstance(said, list) else [said]
+    text = "\n".join(part for part in parts if isinstance(part, str))
+    return {"role": role, "content": searchable(text), "metadata": metadata}
+
+
+def _item(message: Message) -> TResponseInputItem:
+    """Messages that came by another way, such as `save_exchange`, are part of the conversation too."""
+    if message["metadata"].startswith(f'{{"{_FIELD}":'):
+        return cast(TResponseInputItem, json.loads(message["metadata"])[_FIELD])
+    role = message["role"] if message["role"] in ("assistant", "system", "developer") else "user"
+    return cast(TResponseInputItem, {"role": role, "content": message["content"]})

@@ -1,0 +1,1 @@
+"""The OpenClaw plugin, and the Python child that it talks to."""

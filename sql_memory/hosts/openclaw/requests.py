@@ -1,0 +1,76 @@
+"""What the plugin asks of the memory."""
+
+import threading
+from collections import defaultdict
+from hashlib import blake2b
+from typing import Any
+
+from ...importers import openclaw as transcripts
+from ...importers.records import Message
+from ...kinds import FIELD_LENGTHS
+from ...memory import SQLMemory
+from ..options import Options
+from ..tools import Toolbox
+from .capture import capture
+
+Json = dict[str, Any]
+
+_CONTEXT_SETTINGS = {
+    "maxTasks": "max_tasks",
+    "maxEvents": "max_events",
+    "includeIdentity": "include_identity",
+    "budget": "budget",
+}
+_MIN_TURNS = 2
+
+
+class Requests:
+    def __init__(self, options: Options) -> None:
+        self._open = options.opener()
+        self._mask_secrets = not options.keep_secrets
+        self._capturing: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def answer(self, method: str, scope: Json, params: Json) -> object:
+        methods: Json = {"context": self._context, "capture": self._capture, "tool": self._tool}
+        return methods[method](scope, **params)
+
+    def _context(self, scope: Json, query: str, session: str, settings: Json) -> str:
+        options = {ours: settings[theirs] for theirs, ours in _CONTEXT_SETTINGS.items() if theirs in settings}
+        # A channel wraps the user's words in a date and metadata, which would steer the search.
+        said = _spoken([{"role": "user", "content": query}], session)
+        return self._memory(scope).context(said[0].text if said else None, exclude_session=_name(session), **options)
+
+    def _capture(self, scope: Json, messages: list[Json], session: str, settings: Json, is_routine: bool) -> int:
+        memory, said = self._memory(scope), _spoken(messages, session)
+        if not memory.settings.auto_save or len(said) < settings.get("minTurns", _MIN_TURNS):
+            return 0
+        # A heartbeat or a scheduled job stays in the history, where the next real turn would pick it up.
+        asked = max((place for place, message in enumerate(messages) if message["role"] == "user"), default=0)
+        passed_over = len(_spoken(messages[asked:], session)) if is_routine else 0
+        with self._capturing[memory.namespace]:
+            return capture(memory, _name(session), said, self._mask_secrets, passed_over)
+
+    def _tool(self, scope: Json, name: str, read_only: bool, arguments: Json | None = None) -> Json:
+        toolbox = Toolbox(lambda: self._memory(scope), read_only=read_only, mask_secrets=self._mask_secrets)
+        return toolbox.call(name, arguments)._asdict()
+
+    def _memory(self, scope: Json) -> SQLMemory:
+        memory = self._open()
+        name = scope.get("namespace") or memory.namespace
+        for field in ("agentId", "sessionKey"):
+            name = name.replace(f"{{{field}}}", scope.get(field) or "main")
+        if group := scope.get("group"):
+            name = f"{name}/{group}"
+        if len(name) > FIELD_LENGTHS["namespace"]:
+            name = f"{name[:100]}/{blake2b(name.encode(), digest_size=16).hexdigest()}"
+        return memory.scoped(name)
+
+
+def _name(session: str) -> str:
+    """As `mine` names it, which then knows these messages."""
+    return f"openclaw:{session}"
+
+
+def _spoken(messages: list[Json], session: str) -> list[Message]:
+    lines = ({"type": "message", "message": message} for message in messages)
+    return [found for found in transcripts._session(lines, session) if isinstance(found, Message)]

@@ -1,0 +1,68 @@
+"""Switches the memory on and off in a host's own configuration file."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast
+
+from ... import values
+from ...errors import InputError
+
+if TYPE_CHECKING:
+    from .config_file import ConfigFile
+    from .launch import Launch
+
+HOSTS = ("mcp", "openclaw", "claude-code")
+
+File = str | os.PathLike[str]
+
+
+class _Toggle(Protocol):
+    """What each host's module has."""
+
+    def config_file(self, path: Path | None) -> "ConfigFile": ...
+    def add(self, config: "ConfigFile", launch: "Launch") -> None: ...
+    def remove(self, config: "ConfigFile") -> None: ...
+    def is_on(self, config: "ConfigFile") -> bool: ...
+
+
+def enable(
+    host: str,
+    *,
+    file: File | None = None,
+    backend: str | None = None,
+    path: File | None = None,
+    namespace: str | None = None,
+    read_only: bool = False,
+) -> Path:
+    """Has the host use the memory that these arguments open here, and returns the host's configuration file.
+
+    Whatever else is in the file is kept. No password is written, and the database is not touched.
+    """
+    from .launch import plan_launch
+
+    toggle, config = _load(host, file)
+    toggle.add(config, plan_launch(config.path, backend, path, namespace, read_only))
+    config.save()
+    return config.path
+
+
+def disable(host: str, *, file: File | None = None) -> bool:
+    """Takes out what `enable` put in, and keeps the data. False if there was nothing to take out."""
+    toggle, config = _load(host, file)
+    toggle.remove(config)
+    return config.save()
+
+
+def is_enabled(host: str, *, file: File | None = None) -> bool:
+    toggle, config = _load(host, file)
+    return toggle.is_on(config)
+
+
+def _load(host: str, file: File | None) -> "tuple[_Toggle, ConfigFile]":
+    name = values.choice("host", host, HOSTS).replace("-", "_")
+    if not isinstance(file, str | os.PathLike | None):
+        raise InputError(f"file must be a path, not {type(file).__name__}.")
+    toggle = cast(_Toggle, import_module(f"{__name__}.{name}"))
+    path = None if file is None else Path(values.label("file", os.fspath(file))).expanduser()
+    return toggle, toggle.config_file(path)

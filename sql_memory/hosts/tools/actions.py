@@ -1,0 +1,178 @@
+"""What each tool does: a call of the public API, and its answer in words."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timezone
+from hashlib import blake2b
+from typing import Any
+
+from ...errors import InputError
+from . import replies
+from .replies import Item
+from .schema import Call
+
+MOST_ROWS = 50
+_AGENT = "assistant"
+_LEASE_MINUTES = 30
+_FIND_IT = "Use a URI exactly as memory_search or a list gave it."
+_NOT_HELD = "That task is finished, is not there, or its claim has run out. Check with action=list."
+
+
+def search(call: Call, query: str, limit: int | None = None, **filters: Any) -> str:
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", filters.get("until", "")):
+        filters["until"] += "T23:59:59.999999"
+    hits = call.memory.search(query, limit or call.memory.settings.max_results, **filters)
+    empty = f"No hits. Try other words{', or no filters' if filters else ''}."
+    return replies.lines([replies.line(hit, query) for hit in hits], empty, "Narrow the query.")
+
+
+def get(call: Call, path: str, offset: int = 0) -> str:
+    uri = path.strip()
+    if item := call.memory.get(uri):
+        if item["status"] == "inactive" or (
+            item.get("expires_at") and item["expires_at"] <= datetime.now(timezone.utc)
+        ):
+            raise InputError("That item is forgotten or has expired.")
+        return replies.whole(item, offset)
+    if re.search(r"\d", uri):
+        raise InputError(f"There is no item {uri!r:.100}. {_FIND_IT}")
+    rows = call.memory.browse(uri if "://" in uri else f"memory://{uri}")
+    advice = f"Call again with an offset of {offset} + {{shown}}."
+    return replies.lines([replies.line(row) for row in rows[offset:]], "Nothing is there.", advice)
+
+
+def store(call: Call, content: str, category: str = "notes", key: str | None = None, **place: Any) -> str:
+    text = _said(call, "content", content)
+    # The same words twice are one memory, and other words never replace them.
+    key = key or blake2b(text.encode(), digest_size=6).hexdigest()
+    item_id = call.memory.remember(category, key, text, **place)
+    return _stored("memories", item_id, text != content)
+
+
+def forget(call: Call, path: str) -> str:
+    if call.memory.forget(path):
+        return "Forgotten."
+    if call.memory.get(path):
+        return "It was forgotten already."
+    raise InputError(f"There is no item {path!r:.100}. {_FIND_IT}")
+
+
+def wake_up(call: Call) -> str:
+    return replies.briefing(call.memory.wake_up()) or "There is no briefing yet. Use memory_search."
+
+
+def status(call: Call, wing: str | None = None, room: str | None = None) -> str:
+    if room:
+        rows = call.memory.items(wing=wing, room=room, limit=MOST_ROWS + 1)
+        return _listed(rows, "No such room. Call memory_status with no room.", "Use memory_search with this room.")
+    if wing:
+        rooms = [f"room {row['room'] or '(none)'}: {row['count']}" for row in call.memory.palace.rooms(wing)]
+        return replies.lines(rooms, "No such wing. Call memory_status with no wing.", "Use memory_search.")
+    state = call.memory.status()
+    summary = [
+        f"{name}: {', '.join(f'{each} {count}' for each, count in state[name].items() if count) or 'none'}"
+        for name in ("counts", "queue")
+    ]
+    summary.append(f"search: {state['search_mode']}")
+    wings = [f"wing {name}: {sum(rooms.values())}" for name, rooms in state["wings"].items()]
+    return replies.lines(summary + wings, "", "Use memory_search.")
+
+
+def query_facts(call: Call, at: str | None = None, **parts: str) -> str:
+    return _listed(call.memory.graph.query(**parts, as_of=at), "No such fact.", "Name a subject or a predicate.")
+
+
+def neighbors(call: Call, entity: str) -> str:
+    return _listed(call.memory.graph.neighbors(entity), "No fact names it.", "Use action=query with a predicate.")
+
+
+def timeline(call: Call, entity: str) -> str:
+    return _listed(call.memory.graph.timeline(entity), "No fact names it.", "Use action=query with a date.")
+
+
+def add_fact(
+    call: Call, subject: str, predicate: str, object: str, at: str | None = None, replace: bool = False
+) -> str:
+    value = _said(call, "object", object)
+    fact_id = call.memory.graph.add(subject, predicate, value, valid_from=at, replace=replace)
+    return _stored("facts", fact_id, value != object)
+
+
+def replace_fact(call: Call, **fact: Any) -> str:
+    return add_fact(call, **fact, replace=True)
+
+
+def end_fact(call: Call, subject: str, predicate: str, object: str, at: str | None = None) -> str:
+    ended = call.memory.graph.end(subject, predicate, object, at=at)
+    return _done(ended, "No such fact holds. Check with action=query.")
+
+
+def read_diary(call: Call, agent: str = _AGENT, limit: int = 10) -> str:
+    return _listed(call.memory.diary.read(agent, limit), "The diary is empty.", "Use memory_search.")
+
+
+def write_diary(call: Call, entry: str, agent: str = _AGENT) -> str:
+    text = _said(call, "entry", entry)
+    return _stored("memories", call.memory.diary.write(agent, text), text != entry)
+
+
+def list_todos(call: Call, status: str = "open") -> str:
+    return _listed(call.memory.list_todos(status, MOST_ROWS + 1), "No such todos.", "Use memory_search.")
+
+
+def add_todo(call: Call, title: str, description: str = "", **fields: Any) -> str:
+    texts = _said(call, "title", title), call.cleaned(description)
+    return _stored("todos", call.memory.add_todo(*texts, **fields), texts != (title, description))
+
+
+def complete_todo(call: Call, path: str) -> str:
+    return _done(call.memory.complete_todo(path), "That is no open todo. Check with action=list.")
+
+
+def list_tasks(call: Call, status: str | None = None, agent: str | None = None) -> str:
+    return _listed(call.memory.list_tasks(status, agent, MOST_ROWS + 1), "No such tasks.", "Name a status or an agent.")
+
+
+def add_task(call: Call, **task: Any) -> str:
+    # A payload is for a program, which needs it as it is.
+    return _stored("tasks", call.memory.queue_task(**task))
+
+
+def claim_task(call: Call, agent: str) -> str:
+    task = call.memory.claim_next_task(agent, lease=_LEASE_MINUTES * 60)
+    if task is None:
+        return "No task is waiting."
+    return f"Yours for {_LEASE_MINUTES} minutes. Finish it with claim={task['claim']}.\n{replies.whole(task)}"
+
+
+def complete_task(call: Call, path: str, claim: str | None = None, result: str = "") -> str:
+    return _done(call.memory.complete_task(path, result, claim=claim), _NOT_HELD)
+
+
+def fail_task(call: Call, path: str, claim: str | None = None, result: str = "") -> str:
+    return _done(call.memory.fail_task(path, result, claim=claim), _NOT_HELD)
+
+
+def cancel_task(call: Call, path: str) -> str:
+    return _done(call.memory.cancel_task(path), "That is no unfinished task. Check with action=list.")
+
+
+def _said(call: Call, name: str, text: str) -> str:
+    if not (cleaned := call.cleaned(text)).strip():
+        raise InputError(f"{name} has nothing new in it. Give the words to remember, not a recalled block.")
+    return cleaned
+
+
+def _stored(collection: str, item_id: str, was_changed: bool = False) -> str:
+    note = " (secrets were masked, or recalled text was left out)" if was_changed else ""
+    return f"Stored as memory://{collection}/{item_id}{note}"
+
+
+def _done(succeeded: bool, otherwise: str) -> str:
+    if not succeeded:
+        raise InputError(otherwise)
+    return "Done."
+
+
+def _listed(rows: Sequence[Item], empty: str, advice: str) -> str:
+    return replies.lines([replies.line(row) for row in rows[:MOST_ROWS]], empty, advice, len(rows) > MOST_ROWS)

@@ -1,0 +1,106 @@
+"""Items as a model reads them: short, marked as data, and honest about what was left out."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from ...blocks import CLOSING, NOTICE, OPENING, as_data
+
+Item = Mapping[str, Any]
+
+MAX_REPLY = 6000
+_MAX_BODY = MAX_REPLY - 300
+_SNIPPET = 200
+_LEAD_IN = 60
+_LABEL = 60
+_OUR_TAG = re.compile(r"[<＜﹤](?=[\W_]{0,20}sql[\W_]{0,20}memory)", re.IGNORECASE)
+_TEXT_FIELDS = ("title", "content", "description", "payload", "result", "error")
+_LABELS = {
+    "memory": ("category", "key"),
+    "knowledge": ("domain", "key"),
+    "message": ("role", "name"),
+    "event": ("event_type", "agent"),
+    "todo": ("status",),
+    "task": ("status", "agent", "task_type"),
+    "rollup": ("level",),
+}
+_NOT_SHOWN = ("id", "namespace", "metadata", "position", "claim", *_TEXT_FIELDS)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def block(body: str, note: str = "") -> str:
+    """The note is ours, so it stands outside."""
+    return f"{OPENING}\n{NOTICE}\n{body}\n{CLOSING}\n{note}".rstrip()
+
+
+def briefing(text: str) -> str:
+    return block(text) if text and not text.startswith(OPENING) else text
+
+
+def lines(texts: Sequence[str], empty: str, advice: str = "Ask for less.", has_more: bool = False) -> str:
+    """As many as fit."""
+    shown, size = [], 0
+    for text in texts:
+        row = f"- {as_data(shortened(text, _MAX_BODY // 2))}"
+        if (size := size + len(row) + 1) > _MAX_BODY:
+            break
+        shown.append(row)
+    is_cut = has_more or len(shown) < len(texts)
+    note = f"Cut: only the first {len(shown)} are shown. {advice.format(shown=len(shown))}" if is_cut else ""
+    return block("\n".join(shown), note) if shown else empty
+
+
+def line(item: Item, query: str = "") -> str:
+    """URI, score, date and snippet."""
+    label = "/".join(shortened(item[name], _LABEL) for name in _LABELS.get(item["kind"], ()) if item.get(name))
+    if item["kind"] == "fact":
+        text = " ".join((item["subject"], item["predicate"], item["object"]))
+        label = f"until {_shown(item['valid_to'])[:10]}" if item.get("valid_to") else ""
+    else:
+        text = item.get("snippet") or " | ".join(item[name] for name in _TEXT_FIELDS if item.get(name))
+    if item.get("due_at"):
+        label += f", due {_shown(item['due_at'])[:10]}"
+    moment = item.get("valid_from") or item.get("at") or item.get("created_at")
+    score = f"{item['score']:.2f}" if "score" in item else ""
+    parts = (item["uri"], score, _shown(moment)[:10] if moment else "", label and f"[{label}]", _snippet(text, query))
+    return " ".join(filter(None, parts))
+
+
+def whole(item: Item, offset: int = 0) -> str:
+    """Every field, and the text with its lines as they were stored."""
+    head = [
+        f"{name}: {as_data(_shown(value))}"
+        for name, value in item.items()
+        if name not in _NOT_SHOWN and value not in (None, "")
+    ]
+    fields = [f"{name}:\n{item[name]}" for name in _TEXT_FIELDS if item.get(name)]
+    return page("\n".join((*head, *fields)), offset, f"Call memory_get with path={item['uri']} and offset={{end}}.")
+
+
+def page(text: str, offset: int, advice: str) -> str:
+    if offset >= len(text):
+        return f"There is nothing past offset {len(text)}."
+    end = offset + _MAX_BODY
+    note = f"Cut at {end} of {len(text)} characters. {advice.format(end=end)}" if end < len(text) else ""
+    return block(_OUR_TAG.sub("‹", text[offset:end]), note)
+
+
+def _shown(value: object) -> str:
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else str(value)
+
+
+def _snippet(text: str, query: str) -> str:
+    """The stretch that has the most of the query's words."""
+    text = " ".join(text[: _SNIPPET * 10].split())
+    if len(text) <= _SNIPPET:
+        return text
+    # The start of a word finds its other forms too.
+    stems = {word[:5] for word in re.findall(r"\w{2,}", query[:1000].lower())}
+    lowered = text.lower()
+    starts = sorted({0, *(max(0, lowered.find(stem) - _LEAD_IN) for stem in stems)})
+    start = max(starts, key=lambda at: sum(len(stem) for stem in stems if stem in lowered[at : at + _SNIPPET - 2]))
+    return shortened(f"…{text[start:]}" if start else text, _SNIPPET)

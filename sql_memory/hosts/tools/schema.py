@@ -1,0 +1,117 @@
+"""What a tool is: its schema for the model, and the checks on what the model sends."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from ... import values
+from ...errors import InputError
+from ...memory import SQLMemory
+from ..storing import searchable
+
+# Names that models bring from other memory systems.
+_ALIASES = {"hall": "category", "maxResults": "limit", "max_results": "limit", "uri": "path", "id": "path"}
+
+
+class Call(NamedTuple):
+    memory: SQLMemory
+    mask_secrets: bool
+
+    def cleaned(self, text: str) -> str:
+        """A model's text as it may be stored: without what was recalled into it, and without secrets."""
+        return searchable(text, self.mask_secrets)
+
+
+class Parameter(NamedTuple):
+    description: str = ""
+    bounds: tuple[int, int] | None = None
+    """Makes it a whole number. Any other parameter is text."""
+
+    def schema(self) -> dict[str, Any]:
+        kind = {"type": "integer" if self.bounds else "string"}
+        return kind | ({"description": self.description} if self.description else {})
+
+    def check(self, name: str, value: object) -> object:
+        if self.bounds:
+            if (isinstance(value, float) and value.is_integer()) or re.fullmatch(r"\d{1,10}", str(value)):
+                value = int(value)  # type: ignore[call-overload]
+            return values.integer(name, value, *self.bounds)
+        if isinstance(value, bool):
+            raise InputError(f"{name} must be text, not true or false.")
+        if name == "payload" and isinstance(value, dict | list):
+            return values.document(name, value)
+        if not isinstance(value, str | int | float):
+            raise InputError(f"{name} must be text, not {type(value).__name__}.")
+        return str(value)
+
+
+class Action(NamedTuple):
+    run: Callable[..., str]
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    writes: bool = False
+
+
+class Tool(NamedTuple):
+    name: str
+    description: str
+    parameters: Mapping[str, Parameter]
+    actions: Mapping[str, Action]
+    """With several, the parameter `action` chooses, and the first is the default."""
+
+    def offered(self, read_only: bool) -> dict[str, Action]:
+        return {name: action for name, action in self.actions.items() if not (read_only and action.writes)}
+
+    def is_offered(self, read_only: bool) -> bool:
+        return bool(self.offered(read_only))
+
+    def definition(self, read_only: bool) -> dict[str, Any]:
+        actions = self.offered(read_only)
+        used = {name for action in actions.values() for name in (*action.required, *action.optional)}
+        properties = {name: parameter.schema() for name, parameter in self.parameters.items() if name in used}
+        schema: dict[str, Any] = {"type": "object", "properties": properties}
+        description = self.description
+        if len(self.actions) > 1:
+            schema["properties"] = {"action": {"type": "string", "enum": list(actions)}} | properties
+            description += f" Actions: {', '.join(_usage(*each) for each in actions.items())}."
+        elif required := next(iter(actions.values())).required:
+            schema["required"] = list(required)
+        return {"name": self.name, "description": description, "parameters": schema}
+
+    def check(self, arguments: object, read_only: bool) -> tuple[Callable[..., str], dict[str, Any]]:
+        """The function to run and its arguments. Null and empty text count as left out."""
+        given = {
+            _ALIASES.get(name, name): value for name, value in _object(arguments).items() if value not in (None, "")
+        }
+        actions = self.offered(read_only)
+        chosen, label = next(iter(actions)), self.name
+        if len(self.actions) > 1:
+            chosen = values.choice("action", given.pop("action", chosen), self.actions)
+            label = f"{self.name} with action={chosen}"
+        if chosen not in actions:
+            raise InputError(f"This memory is read-only. Use the action {' or '.join(actions)}.")
+        action = actions[chosen]
+        known = (*action.required, *action.optional)
+        advice = f"It takes {', '.join(known) or 'no arguments'}."
+        if len(actions) > 1:
+            advice = f"The actions are {', '.join(_usage(*each) for each in actions.items())}."
+        if unknown := [name for name in given if name not in known]:
+            raise InputError(f"{label} has no argument {unknown[0]!r:.40}. {advice}")
+        if missing := [name for name in action.required if name not in given]:
+            raise InputError(f"{label} needs {' and '.join(missing)}. {advice}")
+        return action.run, {name: self.parameters[name].check(name, value) for name, value in given.items()}
+
+
+def _usage(name: str, action: Action) -> str:
+    return f"{name}({', '.join((*action.required, *(f'{each}?' for each in action.optional)))})"
+
+
+def _object(arguments: object) -> Mapping[str, Any]:
+    if isinstance(arguments, str):
+        with suppress(ValueError, RecursionError):
+            arguments = json.loads(arguments.strip() or "{}", strict=False)
+    if not isinstance(arguments, Mapping | None):
+        raise InputError('The arguments must be one JSON object, such as {"query": "the rent"}.')
+    return arguments or {}

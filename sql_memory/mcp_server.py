@@ -1,0 +1,64 @@
+"""`python -m sql_memory.mcp_server` serves the memory's tools over MCP, on standard input and output."""
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from . import __version__
+from .hosts.options import Options
+from .hosts.process import LINGER_SECONDS, exit_within, log_to_stderr
+from .hosts.tools import INSTRUCTIONS, Toolbox, definitions
+from .hosts.tools.catalog import TOOLS
+
+if TYPE_CHECKING:
+    from mcp.server.lowlevel import Server
+
+
+def build_server(toolbox: Toolbox) -> "Server[Any]":
+    """The SDK's low-level server, which sends our schemas as they are."""
+    from anyio import to_thread
+    from mcp import types
+    from mcp.server.lowlevel import Server
+
+    def listed(tool: dict[str, Any]) -> types.Tool:
+        writes = any(action.writes for action in TOOLS[tool["name"]].offered(toolbox.read_only).values())
+        hints = None if writes else types.ToolAnnotations(read_only_hint=True)
+        return types.Tool(
+            name=tool["name"], description=tool["description"], input_schema=tool["parameters"], annotations=hints
+        )
+
+    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(map(listed, definitions(toolbox.read_only))))
+
+    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        # Abandoning lets the server end with its client while a call still waits for the database.
+        reply = await to_thread.run_sync(toolbox.call, params.name, params.arguments, abandon_on_cancel=True)
+        return types.CallToolResult(content=[types.TextContent(type="text", text=reply.text)], is_error=reply.is_error)
+
+    return Server(
+        "sql-memory", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = Options.parse("sql_memory.mcp_server", arguments)
+    log_to_stderr()
+    try:
+        import anyio
+        from mcp.server.stdio import stdio_server
+    except ImportError as error:
+        sys.exit(f"The MCP server needs the MCP SDK 2 and Python 3.11: pip install 'sql-memory[mcp]' ({error})")
+
+    # Opened at the first call, so that a fault in the settings reaches the user through the model.
+    server = build_server(Toolbox(options.opener(), read_only=options.read_only, mask_secrets=not options.keep_secrets))
+
+    async def serve() -> None:
+        async with stdio_server() as streams:
+            await server.run(*streams, server.create_initialization_options())
+            exit_within(LINGER_SECONDS)
+
+    anyio.run(serve)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+"""The real OpenClaw and Claude Code take minutes, and run only when these variables name their programs."""
+
+import os
+import shutil
+
+import pytest
+
+from sql_memory import SQLMemory
+from tests.hosts.scripted_model import ScriptedModel
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def local(tmp_path):
+    """A file that the test shares with the processes it starts."""
+    with SQLMemory(path=tmp_path / "shared memory.db", embedder=None) as memory:
+        yield memory
+
+
+@pytest.fixture
+def openclaw_program():
+    return os.environ.get("TEST_OPENCLAW") or pytest.skip("no OpenClaw: set TEST_OPENCLAW to its program")
+
+
+@pytest.fixture
+def claude_program():
+    return os.environ.get("TEST_CLAUDE_CODE") or pytest.skip("no Claude Code: set TEST_CLAUDE_CODE to its program")
+
+
+@pytest.fixture
+def node():
+    return shutil.which("node") or pytest.skip("no node")
+
+
+@pytest.fixture
+def bare_environment(tmp_path):
+    """What a host has: none of our settings, and no way to the real home folder."""
+    home = tmp_path / "home"
+    home.mkdir(exist_ok=True)
+    return {"PATH": os.environ["PATH"], "HOME": str(home), "HF_HUB_OFFLINE": "1"}

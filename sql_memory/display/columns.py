@@ -30,15 +30,22 @@ _ABOUT = {
 }
 
 
+def names_item(row: Row) -> bool:
+    """False for a count, or whatever a query selected."""
+    return isinstance(row.get("kind"), str) and row["kind"] in KINDS and "uri" in row and "id" in row
+
+
 def is_item(row: Row) -> bool:
-    """False for a count, an earlier version, or whatever a query selected."""
-    kind = KINDS.get(row["kind"]) if isinstance(row.get("kind"), str) else None
-    return kind is not None and "uri" in row and "id" in row and all(column in row for column in kind.columns)
+    """Whether it is the whole item, and not an earlier version or a preview."""
+    return names_item(row) and all(column in row for column in KINDS[row["kind"]].columns)
 
 
 def columns_of(rows: Sequence[Row]) -> tuple[str, ...]:
     if not all(map(is_item, rows)):
-        return tuple(dict.fromkeys(column for row in rows for column in row))
+        every = tuple(dict.fromkeys(column for row in rows for column in row))
+        if all(map(names_item, rows)):
+            return ("kind", *(column for column in every if column not in ("kind", "uri", "id")), "id")
+        return every
     if all("score" in row for row in rows):
         return HITS
     kinds = {row["kind"] for row in rows}

@@ -5,7 +5,7 @@ from datetime import date
 from numbers import Number
 
 from ..blocks import shortened
-from .columns import Row, columns_of, is_item, value_of, whole_text, worth_showing
+from .columns import Row, columns_of, is_item, names_item, value_of, whole_text, worth_showing
 from .marks import Marker
 from .markup import Html, footnote, joined, muted, tag
 from .text import counted, shown
@@ -13,6 +13,7 @@ from .text import counted, shown
 MOST_ROWS = 50
 _MOST_COLUMNS = 30
 _PREVIEW = 200
+_PREVIEW_LINES = 3
 _MOST_UNFOLDED = 4000
 # Shared among the cells, so that no table makes a notebook large.
 _CHARACTERS_IN_ALL = 200_000
@@ -25,13 +26,22 @@ def table(listed: Sequence[object], query: str = "", *, is_cut: bool = False) ->
         return footnote("Nothing found." if query else "No rows.")
     rows = [row if isinstance(row, Mapping) else {"value": row} for row in listed[:MOST_ROWS]]
     every = worth_showing(rows, columns_of(rows))
+    # Among items of several kinds, the text gets the width, and what it is about goes beneath it.
+    is_mixed = "text" in every and "about" in every and all(map(is_item, rows))
+    beneath = [name for name in ("about", "place") if name in every] if is_mixed else []
+    every = [column for column in every if column not in beneath]
     columns = every[:_MOST_COLUMNS]
     marker = Marker(query)
     looks = {column: _look([value_of(row, column) for row in rows]) for column in columns}
+    if is_mixed:
+        looks["text"] = "sqlm-long"
     long_cells = len(rows) * list(looks.values()).count("sqlm-long")
     room = min(_MOST_UNFOLDED, _CHARACTERS_IN_ALL // max(long_cells, 1))
     head = tag("tr", *(tag("th", shortened(str(column), 60), css=looks[column]) for column in columns))
-    body = [tag("tr", *(tag("td", _cell(row, c, marker, room), css=looks[c]) for c in columns)) for row in rows]
+    body = [
+        tag("tr", *(tag("td", _cell(row, name, marker, room, beneath), css=looks[name]) for name in columns))
+        for row in rows
+    ]
     count = counted(len(listed), "hit" if query else "row")
     notes = [
         f"The first {len(rows)} of {count}; to_pandas() has them all" if len(rows) < len(listed) else count,
@@ -48,17 +58,10 @@ def pill(status: str, text: str | None = None) -> Html:
 
 def long_text(preview: str, whole: str, marker: Marker, room: int = _MOST_UNFOLDED) -> Html:
     """A few lines of `preview`, around the first match, that unfold to the `whole`."""
-    if room <= _PREVIEW or (len(whole) <= _PREVIEW and whole.count("\n") < 4):
+    if room <= _PREVIEW or (len(whole) <= _PREVIEW and whole.count("\n") < _PREVIEW_LINES):
         return _marked(shortened(whole, room), marker)
-    flat = " ".join(preview[:_MOST_UNFOLDED].split())
-    (before, is_match), *others = marker.pieces(flat)
-    if others and not is_match and len(before) > _PREVIEW * 3 // 4:
-        start = len(before) - _PREVIEW // 3
-        flat = "…" + flat[max(start, flat.find(" ", start, len(before)) + 1) :]
-    elif not whole.lstrip().startswith(preview.lstrip()):
-        flat = "…" + flat
     rest = muted(f" ({len(whole) - room:,} more characters)") if len(whole) > room else None
-    summary = tag("summary", tag("span", _marked(shortened(flat, _PREVIEW), marker)))
+    summary = tag("summary", tag("span", _marked(_excerpt(preview, whole, marker), marker)))
     return tag("details", summary, _marked(whole[:room], marker), rest, css="sqlm-fold")
 
 
@@ -66,27 +69,37 @@ def _marked(text: str, marker: Marker) -> Html:
     return joined(tag("mark", piece) if is_match else piece for piece, is_match in marker.pieces(text))
 
 
-def _cell(row: Row, column: str, marker: Marker, room: int) -> Html:
-    value = value_of(row, column)
-    text = shown(value)
-    if is_item(row):
-        if column == "id":
-            # One click selects all of it. Ids of one time begin alike, so the end is what shows.
-            return tag("span", text, css="sqlm-id", title=row["uri"])
-        if column in ("kind", "status"):
-            return pill(text)
-        if column == "text":
-            return long_text(text, whole_text(row) or text, marker, room)
-        if column != "about":
-            marker = Marker("")
-    return long_text(text, text, marker, room)
+def _excerpt(preview: str, whole: str, marker: Marker) -> str:
+    text = "\n".join(" ".join(line.split()) for line in preview[:_MOST_UNFOLDED].splitlines() if line.strip())
+    (before, is_match), *others = marker.pieces(text)
+    if others and not is_match and (len(before) > _PREVIEW * 3 // 4 or before.count("\n") >= _PREVIEW_LINES):
+        earliest = max(len(before) - _PREVIEW // 3, 0)
+        # From the start of the match's line if that is near, or else of a word.
+        start = before.rfind("\n", earliest) + 1 or before.find(" ", earliest) + 1 or earliest
+        text = "…" + text[start:]
+    elif not whole.lstrip().startswith(preview.lstrip()):
+        text = "…" + text
+    return shortened("\n".join(text.split("\n")[:_PREVIEW_LINES]), _PREVIEW)
 
 
-def _look(values: Sequence[object]) -> str | None:
+def _cell(row: Row, column: str, marker: Marker, room: int, beneath: Sequence[str]) -> Html:
+    text = shown(value_of(row, column))
+    if column == "id" and names_item(row):
+        return tag("span", text, css="sqlm-id", title=row["uri"])
+    if column in ("kind", "status") and names_item(row):
+        return pill(text)
+    if column == "text" and is_item(row):
+        details = " · ".join(filter(None, (shortened(value_of(row, name), 80) for name in beneath)))
+        body = long_text(text, whole_text(row) or text, marker, room)
+        return joined([body, footnote(_marked(details, marker)) if details else None])
+    return long_text(text, text, Marker(""), room)
+
+
+def _look(values: Sequence[object]) -> str:
     filled = [value for value in values if value is not None]
     if filled and all(isinstance(value, Number) for value in filled):
         return "sqlm-number"
     longest = max((len(shown(value)) for value in filled), default=0)
     if longest <= _SHORT or all(len(shown(value)) == 36 and shown(value).count("-") == 4 for value in filled):
         return "sqlm-short"
-    return "sqlm-long" if longest > 2 * _SHORT else None
+    return "sqlm-long" if longest > 2 * _SHORT else "sqlm-medium"

@@ -84,7 +84,7 @@ def test_words_are_marked_as_search_matches_them(query, text, marked):
 def test_marking_does_not_break_what_was_escaped(mem):
     mem.remember("c", "k", "R&D <mark> amp lt")
     page = parsed(mem.search("amp lt mark"))
-    assert texts(page, ".//mark") == ["mark", "amp", "lt"] and "R&D <mark> amp lt" in texts(page, ".//td")
+    assert texts(page, ".//mark") == ["mark", "amp", "lt"] and "R&D <mark> amp lt" in texts(page)[0]
 
 
 def test_long_text_is_folded_around_its_match(mem):
@@ -103,6 +103,12 @@ def test_columns_suit_the_rows(mem):
     assert texts(parsed(selected), ".//td") == ["Renew", "", "2"]
     assert (text_of(mem.search("absent")), text_of(Rows())) == ("Nothing found.", "No rows.")
     assert texts(parsed(Rows([b"\x01", None, [1, 2]])), ".//td") == ["0x01", "", "1, 2"]
+
+
+def test_earlier_versions_show_their_text_and_no_uri(mem):
+    for desk in ("Floor 4", "Floor 9"):
+        mem.remember("facts", "desk", desk)
+    assert texts(parsed(mem.history("facts", "desk")), ".//th") == ["kind", "content", "valid_from", "valid_to", "id"]
 
 
 def test_large_results_are_bounded_and_say_so():

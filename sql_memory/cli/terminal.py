@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..blocks import shortened
-from ..display.columns import Row, is_item, value_of, worth_showing
+from ..display.columns import Row, is_item, says_something, value_of, worth_showing
 from ..display.marks import Marker
 from ..display.text import harmless, shown
 from ..kinds import FACT
@@ -39,8 +39,8 @@ def print_table(rows: Sequence[Row], columns: Sequence[str], query: str) -> None
         return marked
 
     def with_details(row: Row) -> Text:
-        details = [cell(row, name) for name in tucked if name != "id"]
-        lines = [cell(row, "text"), Text(" · ", "dim").join(filter(None, details)), cell(row, "id")]
+        details = [cell(row, name) for name in tucked if name != "id" and says_something(row, name)]
+        lines = [cell(row, "text"), Text(" · ", "dim").join(details), cell(row, "id")]
         return Text("\n").join(filter(None, lines))
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, leading=is_narrow)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..kinds import DEFAULT_WING, KINDS, TASK
+from ..kinds import ACTIVE, DEFAULT_WING, KINDS, TASK
 from .text import shown
 
 Row = Mapping[str, Any]
@@ -20,6 +20,7 @@ BY_KIND = {
     "fact": ("subject", "predicate", "object", "valid_from", "valid_to", "status", "id"),
     "rollup": ("level", "period_start", "text", "entries", "id"),
 }
+_USUAL = {"status": ACTIVE, "place": DEFAULT_WING}
 _ABOUT = {
     "memory": ("category", "key"),
     "knowledge": ("domain", "key"),
@@ -63,8 +64,11 @@ def worth_showing(rows: Sequence[Row], columns: Sequence[str]) -> list[str]:
     """Leaves out the columns in which no item has anything to say."""
     if not all(map(is_item, rows)):
         return list(columns)
-    usual = {"status": "active", "place": DEFAULT_WING}
-    return [name for name in columns if any(value_of(row, name) not in (None, "", usual.get(name)) for row in rows)]
+    return [name for name in columns if any(says_something(row, name) for row in rows)]
+
+
+def says_something(item: Row, column: str) -> bool:
+    return value_of(item, column) not in (None, "", _USUAL.get(column))
 
 
 def _joined(item: Row, fields: Sequence[str]) -> str:

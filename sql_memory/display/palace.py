@@ -20,16 +20,10 @@ def palace_html(wings: Mapping[str, Mapping[str, int]], tunnels: Sequence[Row]) 
     shared = {tunnel["room"].casefold() for tunnel in tunnels}
     largest = max((count for rooms in wings.values() for count in rooms.values()), default=0)
     cards = [_wing(wing, wings[wing], shared, largest) for wing, _ in ranked[:_MOST_WINGS]]
-    links = [
-        footnote(
-            f"{_TUNNEL} ", tag("b", name(tunnel["room"])), " is a tunnel: ", shortened(shown(tunnel["wings"]), 200)
-        )
-        for tunnel in tunnels[:_MOST_TUNNELS]
-    ]
     return view(
         tag("div", *cards, css="sqlm-wings"),
         _more(len(ranked) - _MOST_WINGS, "smaller wing"),
-        *links,
+        *map(_tunnel, tunnels[:_MOST_TUNNELS]),
         _more(len(tunnels) - _MOST_TUNNELS, "other tunnel"),
     )
 
@@ -41,6 +35,11 @@ def _wing(wing: str, rooms: Mapping[str, int], shared: set[str], largest: int) -
     listed = bars(((label(room), count) for room, count in largest_first(rooms)[:_MOST_ROOMS]), largest)
     heading = tag("div", tag("b", name(wing)), " ", muted(counted(sum(rooms.values()), "item")))
     return tag("div", heading, listed, _more(len(rooms) - _MOST_ROOMS, "smaller room"), css="sqlm-card")
+
+
+def _tunnel(tunnel: Row) -> Html:
+    wings = shortened(shown(tunnel["wings"]), 200)
+    return footnote(f"{_TUNNEL} ", tag("b", name(tunnel["room"])), f" is a tunnel between {wings}")
 
 
 def _more(count: int, noun: str) -> Html | None:

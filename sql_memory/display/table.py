@@ -5,7 +5,7 @@ from datetime import date
 from numbers import Number
 
 from ..blocks import shortened
-from .columns import Row, columns_of, is_item, names_item, value_of, whole_text, worth_showing
+from .columns import Row, columns_of, is_item, names_item, says_something, value_of, whole_text, worth_showing
 from .marks import Marker
 from .markup import Html, footnote, joined, muted, tag
 from .text import counted, shown
@@ -89,7 +89,7 @@ def _cell(row: Row, column: str, marker: Marker, room: int, beneath: Sequence[st
     if column in ("kind", "status") and names_item(row):
         return pill(text)
     if column == "text" and is_item(row):
-        details = " · ".join(filter(None, (shortened(value_of(row, name), 80) for name in beneath)))
+        details = " · ".join(shortened(value_of(row, name), 80) for name in beneath if says_something(row, name))
         body = long_text(text, whole_text(row) or text, marker, room)
         return joined([body, footnote(_marked(details, marker)) if details else None])
     return long_text(text, text, Marker(""), room)

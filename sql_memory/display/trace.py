@@ -14,7 +14,7 @@ _LEVELS = ("day", "week", "month", "year")
 _TITLES = {"day": "%a %d %b %Y", "week": "Week of %d %b %Y", "month": "%B %Y", "year": "%Y"}
 _MOST_ENTRIES = 300
 _MOST_A_DAY = 20
-_SHORT_SUMMARY = 300
+_SHORT_SUMMARY = 1000
 
 
 def trace_tree(rollup: Row, below: Sequence[Row], entries: Sequence[Row]) -> Html:

@@ -34,6 +34,8 @@ def catalog():
         for name, each in vars(module).items():
             if isinstance(each, Operation):
                 found[f"{listed.name}.{name}"] = each
+            elif isinstance(each, dict):
+                found |= {f"{listed.name}.{name}[{key}]": op for key, op in each.items() if isinstance(op, Operation)}
             elif is_builder(each) and each.__module__ == module.__name__:
                 found |= {f"{listed.name}.{call}": built for call, built in builder_operations(each)}
     for count in range(1, len(KINDS) + 1):

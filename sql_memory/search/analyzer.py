@@ -17,6 +17,7 @@ INDEX_VERSION = 1
 _LONGEST_TERM = 32
 # A text this short keeps its stop words, since they may be all that it has.
 _SHORT_TEXT = 12
+_PIECES_KEPT = 150_000
 
 _HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HANGUL = "\u1100-\u11ff\uac00-\ud7af"
@@ -92,15 +93,40 @@ def tokens(text: str) -> list[Token]:
     return list(map(_token, unicode.token.findall(bare)))
 
 
+class _Pieces(dict[str, str]):
+    """What each run of text between spaces comes to. No token spans a space, and most pieces recur.
+
+    A value has the terms, a tab after each token, and between NULs each stop word that is kept. As text, values can
+    be joined and counted with no loop in Python, and give the garbage collector nothing to do.
+    """
+
+    def __missing__(self, piece: str) -> str:
+        analysed = "".join(map(_spelled_out, tokens(piece)))
+        if len(piece) <= _LONGEST_TERM:
+            if len(self) >= _PIECES_KEPT:
+                self.clear()
+            self[piece] = analysed
+        return analysed
+
+
+_pieces = _Pieces()
+
+
+def _spelled_out(token: Token) -> str:
+    if not token.is_stop_word:
+        return " ".join(token.whole + token.parts) + "\t"
+    # With a capital, a stop word may be part of a name, as in The Who.
+    return f"\0{token.parts[0]}\0\t" if token.text.istitle() and token.text != "I" else "\t"
+
+
 def terms(text: str) -> tuple[list[str], int]:
     """The text's terms, repeats included, and its length in words that carry meaning."""
-    found = tokens(text)
-    meaningful = [token for token in found if not token.is_stop_word]
-    keeps_all = len(found) <= _SHORT_TEXT or not meaningful
-    listed = [term for token in meaningful for term in token.whole + token.parts]
-    # With a capital, a stop word may be part of a name, as in The Who.
-    stop_words = [t.parts[0] for t in found if t.is_stop_word and (keeps_all or (t.text.istitle() and t.text != "I"))]
-    return listed + stop_words, len(listed)
+    analysed = "".join(map(_pieces.__getitem__, text.split()))
+    parts = analysed.split("\0")
+    listed = "".join(parts[::2]).split()
+    if listed and analysed.count("\t") > _SHORT_TEXT:
+        return listed + parts[1::2], len(listed)
+    return listed + [token.parts[0] for token in tokens(text) if token.is_stop_word], len(listed)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,7 +1,5 @@
 """Marks of how a text is written, which the index keeps as bits so that ranking need not read the text."""
 
-import re
-
 ASKS = 1
 ENDS_ASKING = 2
 FIRST_PERSON = 4
@@ -11,7 +9,7 @@ BRIEF = 32
 
 _LOOKED_AT = 800
 _BRIEF_LENGTH = 80
-_WORD = re.compile(r"[a-z0-9]+")
+_ONLY_WORDS = bytes(byte if chr(byte) in "abcdefghijklmnopqrstuvwxyz0123456789" else 32 for byte in range(256))
 _FIRST_PERSON = frozenset(("i", "me", "my", "mine", "we", "our"))
 _TIME_WORDS = frozenset(
     """
@@ -23,7 +21,7 @@ _TIME_WORDS = frozenset(
 
 
 def of_text(text: str, role: str) -> int:
-    words = _WORD.findall(text[:_LOOKED_AT].lower())
+    words = text[:_LOOKED_AT].lower().encode("ascii", "replace").translate(_ONLY_WORDS).decode().split()
     return (
         ASKS * ("?" in text or "？" in text)
         | ENDS_ASKING * text[-20:].rstrip().endswith(("?", "？"))

@@ -8,20 +8,22 @@ which changed bytes seldom do.
 """
 
 import argparse
+import inspect
 import json
 import random
 import sqlite3
 import sys
 import tempfile
+import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["sql_memory.importers"]):
-    import sql_memory.features.feeding  # noqa: F401
-
 from sql_memory import InputError, SQLMemory
+from sql_memory.importers.files import DiskFile
+from sql_memory.importers.walking import Walk
+from sql_memory.progress import progress_bar
 from tests.importers import samples
 
 ODD = [
@@ -82,11 +84,21 @@ def mutate(data, most, seed):
     return atheris.Mutate(data, most)
 
 
+def instrument_readers():
+    """Only them: coverage of the store would slow the run and lead it astray."""
+    for name, module in list(sys.modules.items()):
+        for value in list(vars(module).values()) if name.startswith("sql_memory.importers.") else ():
+            for function in vars(value).values() if isinstance(value, type) else [value]:
+                if inspect.isfunction(function) and function.__module__ == name:
+                    atheris.instrument_func(function)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("format", choices=samples.FILES)
     parser.add_argument("--seconds", type=int, default=120)
     arguments = parser.parse_args()
+    instrument_readers()
     folder = Path(tempfile.mkdtemp(prefix="fuzz-import-"))
     name, content = samples.FILES[arguments.format]
     (folder / "corpus").mkdir()
@@ -94,17 +106,18 @@ def main():
     target = folder / "project" / name
     target.parent.mkdir()
     (target.parent / "notes.txt").write_text("A note.")
-    state = {"runs": 0}
+    named = target.parent if name == ".gitignore" else target
+    memory = SQLMemory(path=":memory:", embedder=None)
 
     def run(data):
-        if state["runs"] % 500 == 0:
-            state["memory"] = SQLMemory(path=":memory:", embedder=None)
-        state["runs"] += 1
         target.write_bytes(data)
-        # A new namespace, so that each input is stored and is not a duplicate of the last.
-        memory = state["memory"].scoped(str(state["runs"]))
-        with suppress(InputError):
-            memory.mine(target.parent if name == ".gitignore" else target, extract=True, progress=False)
+        with progress_bar("", None, "B", show=False) as bar:
+            for reading in Walk(bar, None).readings(DiskFile(named)):
+                list(reading.found)
+        # Storing is ten times slower than reading, so only some inputs go all the way, each to a namespace of its own.
+        if (checksum := zlib.crc32(data)) % 10 == 0:
+            with suppress(InputError):
+                memory.scoped(str(checksum)).mine(named, extract=True, progress=False)
 
     options = [f"-max_total_time={arguments.seconds}", "-timeout=10", "-max_len=65536", f"-artifact_prefix={folder}/"]
     atheris.Setup([sys.argv[0], *options, str(folder / "corpus")], run, custom_mutator=mutate)

@@ -105,7 +105,10 @@ class File:
             if (start := stream.peek(4)).startswith((_GZIP, _ZSTD)):
                 read = gzip.GzipFile(fileobj=stream).read if start.startswith(_GZIP) else zstd_reader(stream)
                 stream = io.BufferedReader(_Metered(read, partial(check_unpacked, self.size)), _HEAD)
-            encoding = json.detect_encoding(stream.peek(4)[:4])
+            start = stream.peek(256)[:256]
+            # With no mark, only text that is NULs for a good part is UTF-16 or UTF-32.
+            is_stray = 0 in start[:2] and start.count(0) * 4 < len(start)
+            encoding = "utf-8" if is_stray else json.detect_encoding(start[:4])
             errors = "sql_memory.cp1252" if encoding.startswith("utf-8") else "replace"
             yield io.TextIOWrapper(stream, encoding, errors)
 

@@ -55,6 +55,7 @@ _DATABASES: list[tuple[str, set[str], Callable[[database.Database], Found]]] = [
 EMPTY = "it is empty"
 _VALUES_LOOKED_AT = 500
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".ipynb")
 _KNOWN = "ChatGPT, Claude.ai, Claude Code, Codex, OpenClaw, Slack, Gemini, and lists of roles and contents"
 
@@ -75,7 +76,9 @@ def recognise(file: File, project: Project, is_named: bool) -> tuple[str, Found]
         name, fault = _json_format(file)
         if name:
             return name, _read_json(file, name)
-        if file.suffix in _JSON_SUFFIXES or (fault is None and file.suffix in ("", ".txt", ".gz", ".zst")):
+        if file.suffix in _JSON_SUFFIXES or (
+            _JSON_START.match(head) and (file.suffix == ".txt" or not documents.is_known(file))
+        ):
             raise Unreadable(fault or "it is JSON of an unknown format" + f"; known are {_KNOWN}" * is_named)
     if len(_CONTROLS.findall(head)) * 200 > max(len(head), 400) or head.count("\0") > 2 or head.startswith("%PDF"):
         raise Unreadable("it is a binary file of an unknown format")
@@ -90,15 +93,19 @@ def recognise(file: File, project: Project, is_named: bool) -> tuple[str, Found]
     return "document", documents.read(file, project)
 
 
+def _format_of(value: dict[str, Any]) -> str:
+    return next((name for name, each in JSON_FORMATS.items() if each.recognises(value)), "")
+
+
 def _json_format(file: File) -> tuple[str, str | None]:
     """The format's name. Failing that, what is wrong with the JSON, if none of it can be read."""
     fault, is_json = None, False
     with file.text() as stream:
         try:
-            for value in islice(_unwrapped(jsonstream.objects(stream, file.head)), _VALUES_LOOKED_AT):
+            for value in islice(_unwrapped(jsonstream.objects(stream, file.head, _format_of)), _VALUES_LOOKED_AT):
                 if isinstance(value, Skip):
                     fault = fault or value.reason
-                elif name := next((name for name, each in JSON_FORMATS.items() if each.recognises(value)), ""):
+                elif name := _format_of(value):
                     return name, None
                 else:
                     is_json = True
@@ -116,7 +123,9 @@ def _unwrapped(values: Values) -> Values:
 
 def _read_json(file: File, name: str) -> Found:
     with file.text() as stream:
-        yield from JSON_FORMATS[name].read(_to_the_fault(_unwrapped(jsonstream.objects(stream, file.head))), file)
+        yield from JSON_FORMATS[name].read(
+            _to_the_fault(_unwrapped(jsonstream.objects(stream, file.head, _format_of))), file
+        )
 
 
 def _to_the_fault(values: Values) -> Values:

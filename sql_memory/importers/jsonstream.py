@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TextIO
 
 from . import limits
@@ -13,6 +13,7 @@ Values = Iterable[dict[str, Any] | Skip]
 _CHUNK = 256 * 1024
 # A fault this close to the end of the buffer may be only a token that the buffer cuts in two.
 _LONGEST_TOKEN = 32
+_MOST_FAULTS_IN_A_ROW = 200
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"[\s,\[\ufeff]*")
 _FIRST_KEY = re.compile(r'\{\s*("[^"]{1,100}")')
@@ -24,11 +25,11 @@ def has_json_lines(head: str) -> bool:
     return bool(_WHOLE_LINE.search(head))
 
 
-def objects(stream: TextIO, head: str) -> Values:
+def objects(stream: TextIO, head: str, is_entry: Callable[[dict[str, Any]], object] = bool) -> Values:
     """The objects of a list, of JSON Lines, or of a file that is one. `head` is how the stream starts."""
     start = head.lstrip()
     is_spread = re.match(r"\[|\{[ \t]*\n(?!\{)", start) or (start.startswith("{") and _continues(start))
-    return _Elements(stream).read() if is_spread else _lines(stream)
+    return _Elements(stream, is_entry).read() if is_spread else _lines(stream)
 
 
 def _continues(start: str) -> bool:
@@ -73,8 +74,9 @@ def _fault(error: Exception) -> str:
 class _Elements:
     """Holds only the part of the text that has the next value."""
 
-    def __init__(self, stream: TextIO) -> None:
+    def __init__(self, stream: TextIO, is_entry: Callable[[dict[str, Any]], object]) -> None:
         self._stream = stream
+        self._is_entry = is_entry
         self._text = ""
         self._position = 0
         self._lines_before = 0
@@ -91,11 +93,10 @@ class _Elements:
                 value = self._decode()
             except (ValueError, RecursionError) as error:
                 problem = f"the entry at line {self._line()} {_fault(error)}"
-                if not self._find_next_entry():
-                    raise Unreadable(f"{problem}, and no other follows; the file may be cut short") from None
-                yield Skip(problem)
-            else:
-                yield value if isinstance(value, dict) else Skip(f"the entry at line {self._line()} is not an object")
+                if (value := self._next_sound_entry()) is None:
+                    raise Unreadable(f"{problem}, and no sound one follows; the file may be cut short") from None
+                yield Skip(f"{problem}; reading went on at line {self._lines_before + 1}")
+            yield value if isinstance(value, dict) else Skip(f"the entry at line {self._line()} is not an object")
         if is_open:
             raise Unreadable("the list is never closed; the file may be cut short")
 
@@ -122,9 +123,22 @@ class _Elements:
             else:
                 return value
 
-    def _find_next_entry(self) -> bool:
-        """Entries of one list start with the same key."""
+    def _next_sound_entry(self) -> dict[str, Any] | None:
+        """Entries of one list start with the same key, but so may objects inside the broken one."""
         self._position += 1
+        faults = 0
+        while faults < _MOST_FAULTS_IN_A_ROW and self._find_opening():
+            self._line()
+            try:
+                value: dict[str, Any] = self._decode()
+            except (ValueError, RecursionError):
+                self._position, faults = self._position + 1, faults + 1
+                continue
+            if self._is_entry(value):
+                return value
+        return None
+
+    def _find_opening(self) -> bool:
         while self._opening:
             if found := self._opening.search(self._text, self._position):
                 self._position = found.start()

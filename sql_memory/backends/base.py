@@ -1,8 +1,9 @@
 """The seam between the features and a database."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ..ids import new_id, ordering
 from ..kinds import Record
@@ -13,8 +14,12 @@ from .retry import with_retries
 if TYPE_CHECKING:
     from .selects import Select
 
+T = TypeVar("T")
+
 Params = Mapping[str, Any]
 Answers = list[list[Record]]
+Stream = Iterator[tuple[int, Record]]
+"""Each row with the number of its answer."""
 
 
 class Table(NamedTuple):
@@ -64,6 +69,20 @@ class Backend(ABC):
     @abstractmethod
     def select(self, select: "Select", most_rows: int, seconds: float) -> Table:
         """The first rows of a caller's own query, which is run so that it could not change anything if it tried."""
+
+    @abstractmethod
+    def stream(self, operation: Operation, params: Params, receive: Callable[[Stream], T]) -> T:
+        """Hands `receive` the answers as they all stood at one moment, without holding them in memory.
+
+        After a fault that may pass it is called anew. It must read to the end, and must not use this backend.
+        """
+
+    def copy_file(self, path: Path) -> bool:
+        """Copies the whole database into the empty SQLite file. False if this backend has no quick way to."""
+        return False
+
+    def scrub(self) -> None:  # noqa: B027
+        """Removes what is left of deleted rows from the database's files, as far as a client can."""
 
     @abstractmethod
     def apply_migration(self, version: int, script: str) -> bool:

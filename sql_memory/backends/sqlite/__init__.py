@@ -3,14 +3,15 @@
 import sqlite3
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ...errors import ConfigError
+from ...errors import BackendUnavailable, ConfigError
 from ...settings import IN_MEMORY, Settings
-from ..base import Answers, Backend, Params, Table
+from ..base import Answers, Backend, Params, Stream, Table
 from ..operation import Operation
 from ..retry import with_retries
-from . import faults
+from . import faults, scrubbing, streaming
 from .connecting import PRAGMAS, connect
 from .dialect import translate
 from .pool import Pool
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _OLDEST_SQLITE = (3, 35)
+_SECONDS_FOR_READERS = 15
 
 
 class SQLiteBackend(Backend):
@@ -44,6 +46,27 @@ class SQLiteBackend(Backend):
         from . import selecting
 
         return self._patiently(selecting.run, selecting.translate(select), select.params, most_rows, seconds)
+
+    def stream(self, operation: Operation, params: Params, receive: Callable[[Stream], T]) -> T:
+        received: T = self._patiently(streaming.stream, translate(operation), params, receive)
+        return received
+
+    def copy_file(self, path: Path) -> bool:
+        self._patiently(scrubbing.copy, path)
+        return True
+
+    def scrub(self) -> None:
+        if self.settings.path == IN_MEMORY:
+            return
+        try:
+            self._patiently(scrubbing.rewrite)
+            patience = min(self.settings.timeout, _SECONDS_FOR_READERS)
+            with_retries(lambda _: self._use(scrubbing.empty_wal), patience, self.where)
+        except BackendUnavailable as error:
+            raise BackendUnavailable(
+                f"What was erased is gone from every query, but its bytes may still be on disk. {error}"
+                " Call scrub() once that has passed."
+            ) from error
 
     def accept(self) -> None:
         self._patiently(read_rows, PRAGMAS[self.settings.journal_mode], {})

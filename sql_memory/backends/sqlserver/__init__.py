@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ...errors import BackendUnavailable, ConfigError, InputError, SchemaError, SQLMemoryError
 from ...kinds import Record
 from ...settings import Settings
-from ..base import Answers, Backend, Params, Table, TimeIsUp
+from ..base import Answers, Backend, Params, Stream, Table, TimeIsUp
 from ..fields import type_of
 from ..operation import Operation
 from ..retry import TransientFault, with_retries
-from . import dialect, faults
+from . import dialect, faults, streaming
 from .driver import Driver, Watch
 from .pool import Pool
 
@@ -32,6 +32,7 @@ _SHORTEST_TRY = 10
 _LOGIN_SECONDS = 30
 # Migrations, checks and repairs take as long as the database is large.
 _MAINTENANCE_SECONDS = 3600
+_LONGEST_STREAM = 24 * 3600
 
 _DECODERS: dict[str, Callable[[Any], Any]] = {
     "guid": lambda value: str(value).lower(),
@@ -110,6 +111,22 @@ class SQLServerBackend(Backend):
         return with_retries(
             lambda _: self._with_cursor(pool, run, limit + _LOGIN_SECONDS, limit), self.settings.timeout, self.where
         )
+
+    def stream(self, operation: Operation, params: Params, receive: Callable[[Stream], T]) -> T:
+        def attempt(seconds: float) -> T:
+            frozen = streaming.at_one_moment(operation, self._has_snapshots(seconds))
+            batch, values = dialect.prepare(frozen, params, None)
+
+            def run(cursor: Any) -> T:
+                self._driver.execute(cursor, batch, values)
+                return receive(streaming.rows(cursor, len(operation.answers), _DECODERS))
+
+            return self._with_cursor(self._slow_pool, run, _LONGEST_STREAM, _MAINTENANCE_SECONDS)
+
+        return with_retries(attempt, self.settings.timeout, self.where)
+
+    def _has_snapshots(self, seconds: float) -> bool:
+        return any(self._attempt(streaming.HAS_SNAPSHOTS, {}, None, seconds) or ())
 
     def apply_migration(self, version: int, script: str) -> bool:
         return bool(self._run_slow(script))

@@ -1,0 +1,50 @@
+"""Leaves nothing in a file, or in its WAL, of the rows that were deleted from it."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from ..retry import TransientFault
+
+# Writers wait while a checkpoint waits for readers, so it tries often and briefly.
+_CHECKPOINT_MILLISECONDS = 200
+
+
+def rewrite(connection: sqlite3.Connection) -> None:
+    """FTS5 keeps deleted terms until its segments are merged.
+
+    secure_delete is not enough either: when a page is rebalanced, copies of the rows that move stay in its gap.
+    """
+    connection.execute("INSERT INTO Terms (Terms) VALUES ('optimize')")
+    # VACUUM builds the whole database anew in the temporary store.
+    connection.execute("PRAGMA temp_store = FILE")
+    try:
+        connection.execute("VACUUM")
+    finally:
+        connection.execute("PRAGMA temp_store = MEMORY")
+
+
+def empty_wal(connection: sqlite3.Connection) -> None:
+    (usual,) = connection.execute("PRAGMA busy_timeout").fetchone()
+    connection.execute(f"PRAGMA busy_timeout = {min(usual, _CHECKPOINT_MILLISECONDS):d}")
+    try:
+        busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {usual:d}")
+    if busy:
+        raise TransientFault("Another connection is still reading the old pages.", pause=0.5)
+
+
+def copy(connection: sqlite3.Connection, path: Path) -> None:
+    """Copies the database as it is at one moment into the empty file, without what was deleted from it."""
+    # A busy source would make backup() wait without end, so its lock is taken first.
+    connection.execute("BEGIN")
+    connection.execute("SELECT 1 FROM SchemaVersions").fetchall()
+    with closing(sqlite3.connect(path, isolation_level=None)) as target:
+        # The caller syncs the finished file, and throws an unfinished one away.
+        target.execute("PRAGMA synchronous = OFF")
+        target.execute("PRAGMA journal_mode = OFF")
+        connection.backup(target)
+        connection.rollback()
+        target.execute("PRAGMA journal_mode = OFF")
+        rewrite(target)

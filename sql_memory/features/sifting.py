@@ -1,0 +1,177 @@
+"""Picks out what meets the conditions of `erase_where`. Python decides, so that no collation has a say."""
+
+import json
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+from ..backends.base import Stream
+from ..backends.statements.transfer import DERIVATION, HISTORY, SESSION, Part
+from ..kinds import DEFAULT_WING, KINDS, ROLLUP, Record, is_session_summary
+from ..search.entries import fold
+
+_PREVIEW = 200
+# The library wrote these, so finding "user" or "active" in them means nothing.
+_OUR_FIELDS = ("id", "item_id", "kind", "uri", "namespace", "status", "former_status", "level", "quotes")
+_OUR_VALUES = {("wing", DEFAULT_WING), *(("role", role) for role in ("user", "assistant", "system", "tool"))}
+_JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
+_SOURCE_SEPARATORS = tuple("/\\:#")
+
+
+def folded(text: str) -> str:
+    return (
+        text.lower() if text.isascii() else unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+    )
+
+
+class Conditions(NamedTuple):
+    """None is no condition."""
+
+    containing: str | None
+    session: str | None
+    wing: str | None
+    source: str | None
+    before: datetime | None
+
+    def is_in_place(self, item: Record) -> bool:
+        return (
+            self.session in (None, item.get("session"))
+            and (self.wing is None or fold(item.get("wing", "")) == fold(self.wing))
+            and (self.source is None or _comes_from(item.get("source", ""), self.source))
+        )
+
+    def is_old_enough(self, time: datetime | None) -> bool:
+        return self.before is None or (time is not None and time < self.before)
+
+    def field_with_text(self, fields: Record) -> str | None:
+        """The first field that has the text, '' if none is asked for, and else None."""
+        if self.containing is None:
+            return ""
+        sought = folded(self.containing)
+        for name, value in fields.items():
+            text = value.decode(errors="replace") if isinstance(value, bytes) else value
+            is_theirs = isinstance(text, str) and name not in _OUR_FIELDS and (name, text) not in _OUR_VALUES
+            if is_theirs and any(sought in folded(reading) for reading in _readings(text)):
+                return name
+        return None
+
+    def field_of(self, item: Record) -> str | None:
+        """None unless the item meets every condition."""
+        time = item.get("period_end") or item.get("at") or item["created_at"]
+        if not (self.is_in_place(item) and self.is_old_enough(time)):
+            return None
+        kind = KINDS[item["kind"]]
+        return self.field_with_text(item | {"text": kind.text(item)} if len(kind.body) > 1 else item)
+
+
+def _readings(text: str) -> Iterator[str]:
+    yield text
+    if "\\" in text and text.lstrip()[:1] in '[{"':
+        with suppress(ValueError):
+            yield _JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+
+
+def _comes_from(source: str, wanted: str) -> bool:
+    """A folder has its files, and a file has its lines. Imports note absolute paths."""
+    for start in (wanted, os.path.abspath(os.path.expanduser(wanted))):  # noqa: PTH100, PTH111
+        rest = source.removeprefix(start)
+        if rest != source and (not rest or rest.startswith(_SOURCE_SEPARATORS) or start.endswith(_SOURCE_SEPARATORS)):
+            return True
+    return False
+
+
+def described(item: Record, reason: str, field: str = "", text: object = None) -> Record:
+    """A row of what `erase_where` returns."""
+    kind = KINDS.get(item["kind"])
+    if text is None:
+        text = (kind and kind.text(item)) or item.get("payload") or item.get("task_type") or ""
+    content = str(text)
+    return {
+        "id": item["id"],
+        "kind": item["kind"],
+        "uri": kind.uri(item["id"]) if kind else None,
+        "at": item.get("at") or item.get("created_at"),
+        "content": content if len(content) <= _PREVIEW else content[: _PREVIEW - 1] + "…",
+        "reason": reason,
+        "field": field,
+    }
+
+
+class Findings:
+    """What was found, each as a described row."""
+
+    def __init__(self, conditions: Conditions, parts: Sequence[Part], rows: Stream) -> None:
+        self.items: list[Record] = []
+        self.summaries: list[Record] = []
+        """These may only quote one of the items, and then no longer match once that is gone."""
+        self.versions: dict[int, Record] = {}
+        self.sessions: list[Record] = []
+        self.contexts: list[Record] = []
+        self._conditions = conditions
+        self._spared: dict[str, str] = {}
+        """The kind of each item in the right place that stays, though its earlier values may not."""
+        self._session_summaries: set[str] = set()
+        self._made_from: dict[str, list[str]] = defaultdict(list)
+        for number, row in rows:
+            part = parts[number]
+            if part.name in KINDS:
+                self._sift_item(KINDS[part.name].item(row))
+            elif part is HISTORY:
+                self._sift_version(row)
+            elif part is SESSION:
+                self._sift_session(row)
+            elif part is DERIVATION:
+                self._made_from[row["source_id"]].append(row["derived_id"])
+
+    def derived(self) -> list[str]:
+        """The ids of whatever else goes, because it was made from something that does."""
+        gone = {row["id"] for row in self.items}
+        summaries = (item_id for row in self.sessions for item_id in self._made_from.get(row["id"], ()))
+        found = [item_id for item_id in summaries if item_id not in gone]
+        sources = [*gone, *found]
+        gone.update(found)
+        while sources:
+            for item_id in self._made_from.get(sources.pop(), ()):
+                if item_id not in gone and item_id not in self._session_summaries:
+                    gone.add(item_id)
+                    sources.append(item_id)
+                    found.append(item_id)
+        return found
+
+    def _sift_item(self, item: Record) -> None:
+        field = self._conditions.field_of(item)
+        if is_session_summary(item):
+            self._session_summaries.add(item["id"])
+        if field is None:
+            if KINDS[item["kind"]].keyed and self._conditions.is_in_place(item):
+                self._spared[item["id"]] = item["kind"]
+        elif field and (item["kind"] == ROLLUP.name or is_session_summary(item)):
+            self.summaries.append(described(item, "quotes", field))
+        else:
+            self.items.append(described(item, "matches", field))
+
+    def _sift_version(self, row: Record) -> None:
+        kind, time = self._spared.get(row["item_id"]), row["valid_from"] or row["valid_to"]
+        if (
+            kind
+            and self._conditions.is_old_enough(time)
+            and (field := self._conditions.field_with_text(row)) is not None
+        ):
+            owner = {"id": row["item_id"], "kind": kind, "at": time}
+            self.versions[row["number"]] = described(owner, "history", field, row["content"])
+
+    def _sift_session(self, row: Record) -> None:
+        conditions = self._conditions
+        session = {"id": row["id"], "kind": SESSION.name, "session": row["session_key"], "at": row["started_at"]}
+        if not (conditions.is_in_place(session) and conditions.is_old_enough(row["ended_at"])):
+            return
+        field = conditions.field_with_text({"session": row["session_key"], "agent": row["agent"]})
+        if field is not None:
+            self.sessions.append(described(session, "matches", field, row["session_key"]))
+        elif conditions.field_with_text({"context": row["metadata"]}):
+            self.contexts.append(described(session, "context", "context", row["metadata"]))

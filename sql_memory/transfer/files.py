@@ -1,0 +1,72 @@
+"""Files that appear whole or not at all, and that only their owner can read."""
+
+import gzip
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+
+from ..errors import InputError, SQLMemoryError
+
+_SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
+
+
+def as_path(path: object) -> Path:
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str) or not name.strip() or "\0" in name:
+        raise InputError(f"path must be the name of a file, not {path!r:.80}.")
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
+def companions(database: Path) -> list[Path]:
+    return [Path(f"{database}{suffix}") for suffix in _SQLITE_COMPANIONS]
+
+
+def _refuse_to_replace(path: Path, database: str | None) -> None:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a folder or a device. Give the name of a file.")
+    ours = Path(os.path.realpath(database)) if database else None
+    if ours and any(
+        path == own or (path.exists() and own.exists() and path.samefile(own)) for own in (ours, *companions(ours))
+    ):
+        raise InputError(f"{path} is the database itself. Choose another name.")
+
+
+@contextmanager
+def draft_of(path: Path, database: str | None) -> Iterator[Path]:
+    """An empty file that takes the place of `path` if all goes well. That must not be the open `database`."""
+    path = Path(os.path.realpath(path))
+    try:
+        _refuse_to_replace(path, database)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, name = tempfile.mkstemp(prefix=".sql-memory-", suffix=".part", dir=path.parent)
+        os.close(descriptor)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+    draft = Path(name)
+    try:
+        yield draft
+        _sync(draft, os.O_RDWR)
+        draft.replace(path)
+        # Windows cannot open a folder.
+        with suppress(OSError):
+            _sync(path.parent, os.O_RDONLY)
+    except OSError as error:
+        raise SQLMemoryError(f"{path} could not be written, and was left as it was: {error.strerror}.") from error
+    finally:
+        for leftover in (draft, *companions(draft)):
+            leftover.unlink(missing_ok=True)
+
+
+def _sync(path: Path, flags: int) -> None:
+    descriptor = os.open(path, flags)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_text(path: Path, pieces: Iterable[str], compress: bool) -> None:
+    with path.open("wb") as file, gzip.GzipFile("", "wb", 6, file) if compress else nullcontext(file) as stream:
+        stream.writelines(piece.encode() for piece in pieces)

@@ -1,0 +1,137 @@
+"""The export format: a header, a record on each line, and an end that vouches for them. See docs/export.md."""
+
+import gzip
+import hashlib
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from .. import clock
+from ..backends.sqlite.staging import Staged, Staging
+from ..backends.statements.transfer import PARTS
+from ..errors import InputError
+from ..kinds import MAX_TEXT_BYTES, Record
+from ..progress import Bar
+from . import records
+
+FORMAT = "sql-memory"
+VERSION = 1
+
+# A task has three long fields, and JSON may write a character as six.
+_LONGEST_LINE = 20 * MAX_TEXT_BYTES
+_LONGEST_HEADER = 64 * 1024
+_GZIP = b"\x1f\x8b"
+_SQLITE = b"SQLite format 3"
+# Some readers take these for line breaks.
+_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+
+
+class _Tally:
+    """Sums up what the records say, and not how they are spelled, so that another encoding is no damage."""
+
+    def __init__(self, header: Record) -> None:
+        self._hash = hashlib.sha256(_canonical(header).encode() + b"\n")
+        self._count = 0
+
+    def add(self, record: Record) -> None:
+        self._hash.update(_canonical(record).encode() + b"\n")
+        self._count += 1
+
+    def end(self) -> Record:
+        return {"type": "end", "records": self._count, "sha256": self._hash.hexdigest()}
+
+
+def lines(staging: Staging, namespace: str, bar: Bar) -> Iterator[str]:
+    header = {"type": "header", "format": FORMAT, "version": VERSION, "namespace": namespace}
+    first = records.as_json(header | {"exported_at": clock.now()})
+    tally = _Tally(json.loads(first))
+    yield _one_line(first)
+    for part in PARTS:
+        for line in staging.lines(namespace, part):
+            tally.add(json.loads(line))
+            yield _one_line(line)
+            bar.update()
+    yield _one_line(records.as_json(tally.end()))
+
+
+def _one_line(line: str) -> str:
+    for character, escaped in _BREAKS.items():
+        line = line.replace(character, escaped)
+    return line + "\n"
+
+
+def read(path: Path, namespace: str, verify: bool) -> Staging:
+    """Reads and checks the whole file."""
+    try:
+        with path.open("rb") as file, _as_text(file) as text:
+            return Staging(_staged(text, namespace, verify))
+    except InputError as error:
+        problem = str(error)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        problem = f"It is truncated or damaged: {error}."
+    except UnicodeError as error:
+        problem = f"It is truncated, or is not UTF-8 or UTF-16: {error}."
+    except OSError as error:
+        problem = f"{error.strerror}."
+    raise InputError(f"{path} cannot be restored. {problem} Nothing was written.")
+
+
+def _as_text(file: io.BufferedReader) -> IO[str]:
+    if file.peek(len(_SQLITE)).startswith(_SQLITE):
+        raise InputError("It is an SQLite file, such as a backup. Open it with SQLMemory(path=...), and use copy_to.")
+    stream: Any = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+    return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]))
+
+
+def _staged(text: IO[str], namespace: str, verify: bool) -> Iterator[Staged]:
+    parsed = _parsed(text)
+    _, header = next(parsed, (0, {}))
+    if header.get("format") != FORMAT or header.get("type") != "header":
+        raise InputError("It does not begin with the header of an sql-memory export. For other files, see mine().")
+    if header.get("version") != VERSION:
+        version = f"{header.get('version')!r:.20}"
+        raise InputError(f"Its format has version {version}, and this release reads {VERSION}. Upgrade sql-memory.")
+    tally = _Tally(header)
+    end = None
+    for number, record in parsed:
+        if end is not None:
+            raise InputError(f"Line {number} comes after the end record. Restore one export at a time.")
+        if record.get("type") == "end":
+            end = record
+            continue
+        try:
+            part, fields = records.checked(record)
+        except InputError as error:
+            raise InputError(f"Line {number}: {error}") from None
+        tally.add(record)
+        yield records.staged(namespace, part, fields)
+    if verify and end != tally.end():
+        fault = "It is truncated: it has no end record" if end is None else "It was altered: its checksum is wrong"
+        raise InputError(f"{fault}. To restore what it holds all the same, pass verify=False.")
+
+
+def _parsed(text: IO[str]) -> Iterator[tuple[int, Record]]:
+    number, longest = 0, _LONGEST_HEADER
+    while line := text.readline(longest):
+        number += 1
+        if line.isspace():
+            continue
+        if len(line) == _LONGEST_LINE:
+            raise InputError(f"Line {number} is longer than the limit of {_LONGEST_LINE:,} characters.")
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            if longest == _LONGEST_HEADER:
+                return
+            if line.endswith("\n"):
+                raise InputError(f"Line {number} is not a JSON object.")
+            # The file stops within a record, and so has no end record.
+            return
+        longest = _LONGEST_LINE
+        yield number, record

@@ -1,0 +1,195 @@
+"""Puts staged records into a namespace, in batches that can be repeated."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from itertools import islice
+from operator import itemgetter
+
+from ..backends.base import Answers, Backend
+from ..backends.operation import Operation
+from ..backends.sqlite.staging import Staging
+from ..backends.statements import transfer as sql
+from ..backends.statements.transfer import HISTORY, LINKS, SESSION, WITH_IDS, Part
+from ..errors import BackendUnavailable, InputError
+from ..ids import ordering
+from ..kinds import INACTIVE, KINDS, MESSAGE, ROLLUP, SEARCHED, Record
+from ..progress import Bar
+from ..search.entries import entry, identity_of
+from . import records
+from .merging import State, merged
+
+OUTCOMES = ("added", "updated", "kept", "unchanged")
+_MOST_RACES = 50
+_BATCH_ROWS = 1000
+_BATCH_CHARACTERS = 4_000_000
+_GUID = re.compile("[0-9a-f-]{36}")
+
+
+def refuse_taken_ids(backend: Backend, namespace: str, staging: Staging) -> None:
+    ids, last = staging.ids(), None
+    while page := list(islice(ids, _BATCH_ROWS)):
+        for item_id, _ in page:
+            if item_id == last:
+                raise InputError(f"The id {item_id} occurs twice. Nothing was written.")
+            last = item_id
+        parts = dict(page)
+        for part, rows in zip(WITH_IDS, backend.read(sql.HOLDERS, ids=list(parts)), strict=True):
+            for row in rows:
+                if row["namespace"] != namespace:
+                    raise InputError(
+                        f"Another namespace of this database holds the id {row['id']}, and ids are kept."
+                        " Use that namespace or another database, or erase it there first. Nothing was written."
+                    )
+                if part.name != parts[row["id"]]:
+                    raise InputError(f"The id {row['id']} is that of a {part.name} here. Nothing was written.")
+
+
+class Loader:
+    """Loads what was staged under the namespace `source` into `namespace`."""
+
+    def __init__(self, backend: Backend, namespace: str, staging: Staging, source: str, replace: bool) -> None:
+        self._backend = backend
+        self._namespace = namespace
+        self._staging = staging
+        self._source = source
+        self._replace = replace
+        self._renamed: dict[str, str] = {}
+        """The store's id for each record whose key it holds under another."""
+        self._moved_session: str | None = None
+        self.forgotten: list[str] = []
+        """Items that only one side had forgotten, and that the other's summaries may still quote."""
+
+    def load(self, bar: Bar) -> Counter[str]:
+        outcomes = Counter(dict.fromkeys(OUTCOMES, 0))
+        for part in WITH_IDS:
+            for batch in self._batches(part):
+                outcomes.update(self._put(part, batch))
+                bar.update(sum(1 + len(each.history) for each in batch))
+        renamed = {ordering(theirs): ordering(ours) for theirs, ours in self._renamed.items()} | self._renamed
+        for part in LINKS:
+            for batch in self._batches(part):
+                rows = [{name: renamed.get(value, value) for name, value in each.fields.items()} for each in batch]
+                distinct = {tuple(row[column] for column in part.key): row for row in rows}
+                self._backend.run(sql.PUT[part.name], {"namespace": self._namespace, "items": [*distinct.values()]})
+                bar.update(len(batch))
+        return outcomes
+
+    def _read(self, operation: Operation, **params: object) -> Answers:
+        return self._backend.read(operation, namespace=self._namespace, **params)
+
+    def _batches(self, part: Part) -> Iterator[list[State]]:
+        batch: list[State] = []
+        size = 0
+        for line in self._staging.lines(self._source, part.name):
+            fields = records.of_line(line)
+            earlier = self._staging.lines_under(self._source, HISTORY.name, fields["id"]) if _is_keyed(part) else []
+            batch.append(State(fields, list(map(records.of_line, earlier))))
+            size += len(line) + sum(map(len, earlier))
+            if len(batch) >= _BATCH_ROWS or size >= _BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+    def _put(self, part: Part, batch: list[State]) -> Counter[str]:
+        for _ in range(_MOST_RACES):
+            keys = [identity_of(KINDS[part.name], each.fields) for each in batch if _is_keyed(part)]
+            holders = self._key_holders(part, batch, keys)
+            ids = list({*(each.fields["id"] for each in batch), *holders.values()})
+            watched = {"orderings": list(map(ordering, ids)), "identity_keys": list(set(keys))}
+            (total,), rows, versions = self._read(sql.READ[part.name], ids=ids, **watched)
+            stored = {row["id"]: State(records.of_row(part, row), []) for row in rows}
+            for version in versions:
+                if version["item_id"] in stored:
+                    stored[version["item_id"]].history.append(records.of_row(HISTORY, version))
+            incoming = [self._as_ours(each, stored, holders) for each in batch]
+            if part.name == MESSAGE.name:
+                self._find_positions([each.fields for each in incoming], stored)
+            changed, outcomes = self._settle(part, incoming, stored)
+            if not changed or self._write(part, changed, watched | total):
+                return outcomes
+        raise BackendUnavailable("The items kept changing under this call, which gave up. Run it again to go on.")
+
+    def _key_holders(self, part: Part, batch: list[State], keys: list[str]) -> dict[str, str]:
+        """For each record, the id that its key has in the store, unless that id has a record of its own."""
+        key_of: Callable[[Record], Hashable]
+        if keys:
+            (rows,) = self._read(sql.KEY_HOLDERS, identity_keys=list(set(keys)))
+            ours: dict[Hashable, str] = {row["identity_key"]: row["id"] for row in rows}
+            wanted: list[Hashable] = list(keys)
+        elif part is SESSION or part.name == ROLLUP.name:
+            key_of = itemgetter("session_key") if part is SESSION else itemgetter("level", "period_start")
+            wanted = [key_of(each.fields) for each in batch]
+            operation = sql.SESSION_HOLDERS if part is SESSION else sql.PERIOD_HOLDERS
+            ours = {key_of(row): row["id"] for row in self._read(operation, sessions=wanted)[0]}
+        else:
+            return {}
+        found = {each.fields["id"]: ours[key] for each, key in zip(batch, wanted, strict=True) if key in ours}
+        return {theirs: holder for theirs, holder in found.items() if not self._staging.has(holder)}
+
+    def _as_ours(self, incoming: State, stored: dict[str, State], holders: dict[str, str]) -> State:
+        fields, history = dict(incoming.fields), incoming.history
+        if fields["id"] not in stored and holders.get(fields["id"]) in stored:
+            self._renamed[fields["id"]] = holders[fields["id"]]
+            fields["id"] = holders[fields["id"]]
+            history = [version | {"item_id": fields["id"]} for version in history]
+        if "quotes" in fields and self._renamed:
+            fields["quotes"] = _GUID.sub(lambda found: self._renamed.get(found[0], found[0]), fields["quotes"])
+        return State(fields, history)
+
+    def _find_positions(self, messages: list[Record], stored: dict[str, State]) -> None:
+        """From the first new message whose place is taken, the rest of its session goes after what is there."""
+        sessions = list({message["session"] for message in messages if message["id"] not in stored})
+        last = {row["session"]: row["position"] for row in self._read(sql.LAST_POSITIONS, sessions=sessions)[0]}
+        taken: dict[str, set[int]] = {}
+        for message in messages:
+            session, position = message["session"], message["position"]
+            if message["id"] in stored:
+                message["position"] = stored[message["id"]].fields["position"]
+            elif session in last and position <= last[session]:
+                if session not in taken:
+                    taken[session] = {row["position"] for row in self._read(sql.POSITIONS, session=session)[0]}
+                if session == self._moved_session or position in taken[session]:
+                    self._moved_session = session
+                    message["position"] = last[session] = last[session] + 1
+
+    def _settle(self, part: Part, batch: list[State], stored: dict[str, State]) -> tuple[list[State], Counter[str]]:
+        changed: dict[str, State] = {}
+        outcomes: Counter[str] = Counter()
+        for incoming in batch:
+            item_id = incoming.fields["id"]
+            before = changed.get(item_id) or stored.get(item_id)
+            after = merged(before, incoming, self._replace, _is_keyed(part)) if before else incoming
+            if before and after.fields["status"] == INACTIVE and before.fields["status"] != incoming.fields["status"]:
+                self.forgotten.append(item_id)
+            if after != before:
+                changed[item_id] = after
+                outcomes["updated" if before else "added"] += 1
+            else:
+                outcomes["unchanged" if after.fields == incoming.fields else "kept"] += 1
+        return list(changed.values()), outcomes
+
+    def _write(self, part: Part, changed: list[State], guard: Record) -> bool:
+        """False if someone else has written to one of the items since they were read."""
+        rows, passages = [], []
+        for fields, _ in changed:
+            row = fields | {"ordering": ordering(fields["id"])}
+            if kind := SEARCHED.get(part.name):
+                indexed = entry(kind, kind.item(fields))
+                row = indexed.row | row
+                passages += indexed.passages
+            rows.append(row)
+        history = (version for each in changed for version in each.history)
+        params = {
+            "namespace": self._namespace,
+            "items": rows,
+            "passages": passages,
+            "ids": [row["id"] for row in rows],
+            "versions": [version | {"ordinal": number} for number, version in enumerate(history)],
+        }
+        return self._backend.run(sql.PUT[part.name], params | guard) is not None
+
+
+def _is_keyed(part: Part) -> bool:
+    return part.name in KINDS and KINDS[part.name].keyed

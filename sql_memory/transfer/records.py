@@ -1,0 +1,118 @@
+"""A record is a row of one part, as JSON. This turns rows into records and back, and checks those from a file."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from .. import values
+from ..backends.base import Backend, Stream
+from ..backends.fields import type_of
+from ..backends.sqlite.staging import Staged, Staging
+from ..backends.statements import transfer as sql
+from ..backends.statements.transfer import HISTORY, PARTS, Part
+from ..clock import EPOCH
+from ..errors import InputError
+from ..ids import ordering, parse_id
+from ..kinds import KINDS, MESSAGE, Record
+
+_HASH = re.compile("[0-9a-f]{32}")
+_SHORT_CODES = {"reason": 20, "mark": 36}
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, datetime):
+        return value.isoformat("T", "microseconds")[:26] + "Z"
+    # SQLite lets plain SQL put a blob where text belongs.
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+as_json = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
+
+
+def of_row(part: Part, row: Record) -> Record:
+    """The part's columns, with each NULL that plain SQL has left read as the library reads it."""
+    known = row | KINDS[part.name].item(row) if part.name in KINDS else row
+    fields = {column: default if known[column] is None else known[column] for column, default in part.columns.items()}
+    for column in part.required:
+        if fields[column] is None:
+            fields[column] = EPOCH
+    return fields
+
+
+@cache
+def _times(part_name: str) -> list[str]:
+    return [column for column in PARTS[part_name].columns if type_of(column) == "time"]
+
+
+def of_line(line: str) -> Record:
+    """The fields of a staged record."""
+    fields: Record = json.loads(line)
+    for column in _times(fields.pop("type")):
+        if fields[column] is not None:
+            fields[column] = datetime.fromisoformat(fields[column][:-1] + "+00:00")
+    return fields
+
+
+def staged(namespace: str, part: Part, fields: Record, number: int = 0) -> Staged:
+    """`number` orders an item's earlier values."""
+    if part is HISTORY:
+        place = f"{fields['item_id']}{number:020}"
+    elif "id" not in fields:
+        place = as_json([fields[column] for column in part.key])
+    else:
+        place = ordering(str(fields["id"]))
+    if part.name == MESSAGE.name:
+        place = f"{as_json(fields['session'])}{fields['position'] + 2**63:020}{place}"
+    return Staged(namespace, part.name, fields.get("id"), place, as_json({"type": part.name, **fields}))
+
+
+def take(backend: Backend, namespace: str | None) -> Staging:
+    """One consistent view of the namespace, or of them all."""
+    parts = list(PARTS.values())
+
+    def records(rows: Stream) -> Iterator[Staged]:
+        for number, row in rows:
+            part = parts[number]
+            yield staged(namespace or row["namespace"], part, of_row(part, row), row.get("number", 0))
+
+    def receive(rows: Stream) -> Staging:
+        return Staging(records(rows))
+
+    return backend.stream(sql.everything(namespace is None), {"namespace": namespace}, receive)
+
+
+def checked(record: Record) -> tuple[Part, Record]:
+    """Takes whatever every backend can store, since adopted rows need not follow the rules for new ones."""
+    name = record.get("type")
+    if not isinstance(name, str) or name not in PARTS:
+        raise InputError(f"{name!r:.40} is not a type of record. The types are {', '.join(PARTS)}.")
+    part = PARTS[name]
+    if unknown := record.keys() - part.columns.keys() - {"type"}:
+        raise InputError(f"A record of type {name} has no field {min(unknown)!r:.40}.")
+    fields = {column: _value(column, record.get(column), default) for column, default in part.columns.items()}
+    if missing := [column for column in (*part.key, *part.required) if fields[column] is None]:
+        raise InputError(f"This {name} lacks {', '.join(missing)}.")
+    return part, of_row(part, fields)
+
+
+def _value(column: str, value: Any, default: object) -> Any:
+    kind = "int" if isinstance(default, int) else type_of(column)
+    if value is None:
+        return default
+    if kind == "time":
+        return values.time(column, value)
+    if kind == "int":
+        return values.integer(column, value, -values.MAX_INT - 1)
+    text = values.text("session" if column == "session_key" else column, value)
+    if kind == "guid":
+        if (parsed := parse_id(text)) is None:
+            raise InputError(f"{column} must be a GUID, not {text!r:.60}.")
+        return parsed
+    if column in ("origin", "ordering") and not _HASH.fullmatch(text):
+        raise InputError(f"{column} must be 32 hexadecimal digits in lower case, not {text!r:.60}.")
+    if column in _SHORT_CODES and (len(text) > _SHORT_CODES[column] or not text.isascii()):
+        raise InputError(f"{column} must be at most {_SHORT_CODES[column]} ASCII characters.")
+    return text

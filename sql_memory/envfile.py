@@ -17,7 +17,7 @@ _OUR_LINE = re.compile(r"^\W*(?:(?:export|set|\$?env:)\s*)?sql_\w+", re.IGNORECA
 
 def read_variables() -> dict[str, str]:
     """Every non-empty `SQL_*` variable by its lower-case name. The environment wins over the file."""
-    file = _nearest_file()
+    file = nearest_file()
     found = _read_file(file) if file else {}
     for name in os.environ:
         if name[:4].lower() == "sql_" and os.environ[name]:
@@ -25,7 +25,7 @@ def read_variables() -> dict[str, str]:
     return found
 
 
-def _nearest_file() -> Path | None:
+def nearest_file() -> Path | None:
     try:
         start = Path.cwd()
     except FileNotFoundError:

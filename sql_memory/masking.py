@@ -48,7 +48,12 @@ _AUTHORIZATION = re.compile(
     re.IGNORECASE,
 )
 
-_SIGNS = ("pass", "pwd", "secret", "token", "key", "credential", "sig=")
+# Each starts with plain text, which is found quickly. Together they match wherever _ASSIGNMENT can find a secret.
+_SIGNS = [
+    (sign, re.compile(rf"{sign}\w{{0,30}}(?:\\?[\"']?[ \t]{{0,20}}[:=]| is)"))
+    for sign in ("pass", "pwd", "secret", "token", "key", "credential")
+]
+_FLAG = re.compile("--[a-z_]")
 _NAME = (
     r"password|passwd|passphrase|(?<=[_-])pass|pwd|secret|token|credentials?|(?<=[?&])sig"
     r"|(?:api|access|account|auth|encryption|license|master|private|secret|signing|subscription)[ _-]?key|(?-i:_KEY)"
@@ -84,7 +89,10 @@ def mask_secrets(text: str) -> str:
     lowered = text.lower()
     if "authorization" in lowered or "bearer " in lowered:
         text = _AUTHORIZATION.sub(rf"\1{MASK}", text)
-    return _mask_assignments(text) if any(sign in lowered for sign in _SIGNS) else text
+    for sign, assigned in _SIGNS:
+        if sign in lowered and (assigned.search(lowered) or _FLAG.search(lowered)):
+            return _mask_assignments(text)
+    return _mask_assignments(text) if "sig=" in lowered else text
 
 
 def _mask_assignments(text: str) -> str:

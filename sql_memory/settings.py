@@ -17,7 +17,7 @@ IN_MEMORY = ":memory:"
 
 _LOCATIONS = ("path", "server", "connection_string")
 _SERVER_ONLY = ("server", "port", "database", "user", "password", "connection_string")
-_SECRETS = ("password", "connection_string")
+SECRETS = ("password", "connection_string")
 _SERVER = re.compile(
     r"(?:tcp:\s*)?(?:\[(?P<bracketed>[0-9a-f:.%\w]+)\]|(?P<ipv6>[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)"
     r"|(?P<host>\(local\)|[\w.-]+))(?:\\+(?P<instance>[\w$#-]+))?(?:\s*[,:]\s*(?P<port>\d+))?",
@@ -62,7 +62,7 @@ class Settings:
             try:
                 setattr(self, name, _PARSERS[name](str(value)))
             except ValueError as error:
-                shown = "" if name in _SECRETS else f", not {value!r}"
+                shown = "" if name in SECRETS else f", not {value!r}"
                 raise ConfigError(f"{self.variable(name)} must be {error}{shown}.") from None
         if self.server:
             self._split_server(self.server)
@@ -71,7 +71,7 @@ class Settings:
         return f"SQL_{self.backend}_{name}"
 
     def __repr__(self) -> str:
-        shown = {name: "***" if name in _SECRETS else value for name, value in vars(self).items()}
+        shown = {name: "***" if name in SECRETS else value for name, value in vars(self).items()}
         return f"Settings({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
     def _split_server(self, server: str) -> None:

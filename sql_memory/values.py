@@ -59,7 +59,8 @@ def text(field: str, value: object) -> str:
 
 def storable(value: str) -> str:
     """Text that nobody can be asked to mend, with the characters that cannot be stored replaced."""
-    return re.sub("[\0\ud800-\udfff]", "\ufffd", value)
+    is_plain = value.isascii() and "\0" not in value
+    return value if is_plain else re.sub("[\0\ud800-\udfff]", "\ufffd", value)
 
 
 def label(field: str, value: object) -> str:

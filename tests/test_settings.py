@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from sql_memory import ConfigError, SQLMemory, SQLMemoryError, get_memory
+from sql_memory.backends.migrations import LATEST_VERSION
 from sql_memory.settings import load_settings
 from sql_memory.setup_schema import main as setup_schema
 
@@ -149,5 +150,5 @@ def test_print_shows_the_sql_and_touches_nothing(capsys):
     cloud()
     assert setup_schema(["--print"]) == setup_schema(["default", "--print"]) == 0
     shown = capsys.readouterr().out
-    assert (shown.count("\nGO\n"), "memory.Terms" in shown, "USING fts5" in shown) == (3, True, True)
+    assert (shown.count("\nGO\n"), "memory.Terms" in shown, "USING fts5" in shown) == (LATEST_VERSION, True, True)
     assert list(Path().iterdir()) == [Path(".env")]

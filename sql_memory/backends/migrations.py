@@ -90,7 +90,8 @@ def _require_adoptable(backend: Backend, columns: list[Record]) -> None:
     if differences:
         raise SchemaError(
             f"{backend.where} has tables in another layout than sql-memory's: {'; '.join(differences[:6])}."
-            " Nothing was changed. Use another database, or rename those tables."
+            " Nothing was changed. To keep these rows, set up a new backend and call its mine() with this backend's"
+            " name. Or rename those tables."
         )
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ... import values
-from ...envfile import _nearest_file
+from ...envfile import nearest_file
 from ...errors import InputError
-from ...settings import _SECRETS, IN_MEMORY, SETTING_NAMES, Settings, load_settings
+from ...settings import IN_MEMORY, SECRETS, SETTING_NAMES, Settings, load_settings
 from ..options import Options
 
 log = logging.getLogger("sql_memory.hosts")
@@ -42,7 +42,7 @@ def plan_launch(
 
 def _settings_folder(config: Path) -> Path:
     """Fixed, so that the `.env` of whichever project the host has open cannot send conversations elsewhere."""
-    if env_file := _nearest_file():
+    if env_file := nearest_file():
         return env_file.parent
     return Path.cwd() if config.is_relative_to(Path.cwd()) else Path.home()
 
@@ -64,7 +64,7 @@ def _shell_settings(settings: Settings) -> dict[str, str]:
         name = known.get(variable.lower())
         if not name or not value:
             continue
-        if name in _SECRETS:
+        if name in SECRETS:
             log.warning(
                 "%s is not written to the host's file. Put it in .env, or in the host's own environment.", variable
             )

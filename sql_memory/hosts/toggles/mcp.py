@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from ...settings import _SECRETS
+from ...settings import SECRETS
 from .config_file import NAME, ConfigFile
 from .launch import Launch, log
 
@@ -23,7 +23,7 @@ def add(config: ConfigFile, launch: Launch) -> None:
     theirs = {
         name: value
         for name, value in config.get(dict, *_ENTRY, "env").items()
-        if not name.upper().startswith(_SETTING_PREFIXES) or name.lower().endswith(_SECRETS) or "${" in str(value)
+        if not name.upper().startswith(_SETTING_PREFIXES) or name.lower().endswith(SECRETS) or "${" in str(value)
     }
     entry = {"type": "stdio", "command": command, "args": arguments, "env": theirs | launch.environment}
     config.put(*_ENTRY, value=config.get(dict, *_ENTRY) | entry)

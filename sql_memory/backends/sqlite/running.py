@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ... import clock
@@ -21,19 +21,18 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 def run_script(connection: sqlite3.Connection, script: Script, params: Params) -> Answers | None:
     bound = _bind(script, params)
-    is_transaction = script.changes or len(script.answers) > 1
+    if not script.changes and len(script.answers) == 1:
+        [answer] = script.answers
+        return [read_rows(connection, answer.sql, answer.arguments(_with_clock(script, bound)))]
     # Before the lock is taken, so that other writers need not wait for this.
     row_sets = {name: [_with_times(script, row) for row in params[name]] for name in script.row_sets}
-    if is_transaction:
-        connection.execute("BEGIN IMMEDIATE" if script.changes else "BEGIN")
+    connection.execute("BEGIN IMMEDIATE" if script.changes else "BEGIN")
     # Read once the lock is held, so that waiting for it does not shorten a lease.
-    if script.reads_clock:
-        bound["now"] = time_text(clock.now())
-    if script.changes and not _make_changes(connection, script, bound, row_sets):
+    _with_clock(script, bound)
+    if not _make_changes(connection, script, bound, row_sets):
         return None
     answers = [read_rows(connection, answer.sql, answer.arguments(bound)) for answer in script.answers]
-    if is_transaction:
-        connection.execute("COMMIT")
+    connection.execute("COMMIT")
     return answers
 
 
@@ -75,6 +74,19 @@ def _bind(script: Script, params: Params) -> Record:
         if bound[name] is not None:
             bound[name] = _as_json(bound[name])
     return bound
+
+
+def _with_clock(script: Script, bound: Record) -> Record:
+    if script.reads_clock:
+        second, microsecond = divmod(clock.microseconds(), 1_000_000)
+        bound["now"] = f"{_second_text(second)}{microsecond:06}"
+    return bound
+
+
+@lru_cache(maxsize=1)
+def _second_text(second: int) -> str:
+    """Writing out a time costs a tenth of a whole recall."""
+    return time_text(clock.EPOCH + timedelta(seconds=second))[:-6]
 
 
 def read_rows(connection: sqlite3.Connection, sql: str, arguments: Params | Sequence[Any]) -> list[Record]:

@@ -39,7 +39,7 @@ def _wing(wing: str, rooms: Mapping[str, int], shared: set[str], largest: int) -
 
 def _tunnel(tunnel: Row) -> Html:
     wings = shortened(shown(tunnel["wings"]), 200)
-    return footnote(f"{_TUNNEL} ", tag("b", name(tunnel["room"])), f" is a tunnel between {wings}")
+    return footnote(f"{_TUNNEL} ", tag("b", name(tunnel["room"])), f" is a tunnel: it is a room in {wings}")
 
 
 def _more(count: int, noun: str) -> Html | None:

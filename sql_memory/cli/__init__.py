@@ -9,7 +9,7 @@ import click
 
 from ..errors import SQLMemoryError
 from . import briefing, doctor, hosts, items, memories, records, setup, tasks, transfer  # noqa: F401
-from .app import Invocation, app
+from .app import Invocation, app, in_our_words
 from .output import note
 
 _INTERRUPTED = 130
@@ -42,8 +42,10 @@ def _explained(error: Exception) -> str:
     if isinstance(error, click.UsageError) and error.ctx:
         message = error.format_message()
         return f"{message}{'' if message.endswith(('.', '?', '?)')) else '.'} See: {error.ctx.command_path} --help"
-    if isinstance(error, click.ClickException | SQLMemoryError):
-        return str(error)
+    if isinstance(error, click.ClickException):
+        return error.format_message()
+    if isinstance(error, SQLMemoryError):
+        return in_our_words(str(error))
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     return f"Unexpected {type(error).__name__}: {error}. Add --debug to see where."
@@ -51,4 +53,4 @@ def _explained(error: Exception) -> str:
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        note(f"note: {record.getMessage()}")
+        note(f"note: {in_our_words(record.getMessage())}")

@@ -18,7 +18,14 @@ _SECTIONS = {
     "Records and work": ("event", "lesson", "fact", "todo", "task"),
     "Summaries": ("status", "wake-up", "rollup", "trace"),
     "In and out": ("mine", "export", "restore", "copy", "backup", "query"),
-    "Set-up and upkeep": ("setup", "doctor", "reindex", "prune", "enable", "disable"),
+    "Set-up and upkeep": ("setup", "doctor", "reindex", "prune", "scrub", "enable", "disable"),
+}
+_AS_TYPED = {
+    "overwrite=True": "--overwrite",
+    "verify=False": "--no-verify",
+    "pass path=": "pass --path",
+    "list_tasks()": "`sql-memory task list`",
+    "query() only": "query only",
 }
 _OPTION_OR_PLAIN = re.compile(r"--?$|--?[A-Za-z][\w-]*(?:=|$)|[^-]|$")
 # No argument of a process can hold this character.
@@ -55,6 +62,14 @@ def command_for(name: str) -> str:
     """The command as it must be typed to reach the same memory."""
     options = {"--backend": invocation().backend, "--path": invocation().path, "--namespace": invocation().namespace}
     return shlex.join(["sql-memory", name, *(word for pair in options.items() if pair[1] for word in map(str, pair))])
+
+
+def in_our_words(message: str) -> str:
+    """The library's advice, with commands and options in place of its methods and arguments."""
+    message = re.sub(r"\b(reindex|scrub|mine)\(\)", r"`sql-memory \1`", message)
+    for api, typed in _AS_TYPED.items():
+        message = message.replace(api, typed)
+    return message
 
 
 def require(done: object, otherwise: str) -> None:

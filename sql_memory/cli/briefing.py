@@ -7,7 +7,7 @@ import click
 from ..display.columns import BY_KIND, MIXED
 from ..display.text import counted, file_size, largest_first
 from . import inputs
-from .app import app, open_memory
+from .app import app, in_our_words, open_memory
 from .items import item_argument
 from .output import note, say, show_fields, show_json, show_rows
 
@@ -33,7 +33,7 @@ def status(as_json: bool) -> None:
             "search": f"by {state['search_mode']}",
             "model": state["model"],
             "vectors": f"{state['vectors_pending']:,} still to make" if state["vectors_pending"] else None,
-            "notice": state["search_notice"],
+            "notice": in_our_words(state["search_notice"] or ""),
         }
     )
 

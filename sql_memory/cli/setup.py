@@ -87,3 +87,14 @@ def prune(kinds: tuple[str, ...], days: int, yes: bool) -> None:
     memory = open_memory()
     inputs.confirm(f"Erase the {' and '.join(kinds)} of {memory.namespace!r} older than {counted(days, 'day')}?", yes)
     note(f"Erased {counted(memory.prune(older_than=timedelta(days), kinds=','.join(kinds)), 'item')}.")
+
+
+@app.command()
+def scrub() -> None:
+    """Clear an SQLite file of all that was ever deleted from it.
+
+    `erase` does this by itself. It is for after `prune`, or an erasure that could not finish.
+    """
+    memory = open_memory()
+    memory.scrub()
+    say("Scrubbed." if memory.settings.path else "A server's pages can only be cleared by its administrator.")

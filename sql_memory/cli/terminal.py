@@ -16,6 +16,8 @@ from ..kinds import FACT
 _LONGEST_CELL = 300
 _ROOMY = 160
 _ID_WIDTH = 36
+_NARROWEST = 12
+_GAP = 2
 # These go under an item's text where the terminal has no room for more columns.
 _DETAILS = ("about", "category", "domain", "key", "session", "agent", "task_type", "outcome", "source", "tags", "place")
 _SHORT = ("id", "score", "kind", "status", "at", "due_at", "valid_from", "valid_to", "period_start")
@@ -23,12 +25,7 @@ _SHORT = ("id", "score", "kind", "status", "at", "due_at", "valid_from", "valid_
 
 def print_table(rows: Sequence[Row], columns: Sequence[str], query: str) -> None:
     console, marker = Console(), Marker(query)
-    names = worth_showing(rows, columns)
-    is_narrow = console.width < _ROOMY and "id" in names and all(map(is_item, rows))
-    tucked = [name for name in names if name in (*_DETAILS, "id")] if is_narrow else []
-    if is_narrow and "text" not in names:
-        names = ["text", *(name for name in names if name not in FACT.body)]
-    names = [name for name in names if name not in tucked]
+    names, main, tucked = _layout(rows, worth_showing(rows, columns), console.width)
 
     def cell(row: Row, name: str) -> Text:
         text = harmless(shortened(" ".join(shown(value_of(row, name))[: 4 * _LONGEST_CELL].split()), _LONGEST_CELL))
@@ -38,18 +35,38 @@ def print_table(rows: Sequence[Row], columns: Sequence[str], query: str) -> None
             marked.stylize("dim")
         return marked
 
-    def with_details(row: Row) -> Text:
-        details = [cell(row, name) for name in tucked if name != "id" and says_something(row, name)]
-        lines = [cell(row, "text"), Text(" · ", "dim").join(details), cell(row, "id")]
-        return Text("\n").join(filter(None, lines))
+    def with_details(row: Row, name: str) -> Text:
+        details = [cell(row, each) for each in tucked if each != "id" and says_something(row, each)]
+        return Text("\n").join(filter(None, [cell(row, name), Text(" · ", "dim").join(details), cell(row, "id")]))
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, leading=is_narrow)
-    for name in names:
-        width = _ID_WIDTH if is_narrow and name == "text" else None
-        table.add_column(Text(harmless(name)), overflow="fold", no_wrap=name in _SHORT, min_width=width)
-    for row in rows:
-        table.add_row(*(with_details(row) if is_narrow and name == "text" else cell(row, name) for name in names))
-    console.print(table, crop=False)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, leading=bool(main))
+    cells = [[(with_details if name == main else cell)(row, name) for name in names] for row in rows]
+    needed = -_GAP
+    for name, *column in zip(names, *cells, strict=True):
+        longest = max(len(name), *(each.cell_len for each in column))
+        least = _ID_WIDTH if name == main else longest if name in _SHORT else min(longest, _NARROWEST)
+        table.add_column(Text(harmless(name)), overflow="fold", no_wrap=name in _SHORT, min_width=least)
+        needed += least + _GAP
+    if needed > console.width:
+        # Rather than lose columns, show each row as a list of its fields.
+        for row in rows:
+            print_fields({name: cell(row, name).plain for name in (*names, *tucked)})
+            console.print()
+        return
+    for line in cells:
+        table.add_row(*line)
+    console.print(table)
+
+
+def _layout(rows: Sequence[Row], names: list[str], width: int) -> tuple[list[str], str | None, list[str]]:
+    """The columns; and where there is little room, the one that has others beneath its text, and those others."""
+    are_items = all(map(is_item, rows))
+    if width >= _ROOMY or "id" not in names or not (are_items or "content" in names):
+        return names, None, []
+    if are_items and "text" not in names:
+        names = ["text", *(name for name in names if name not in FACT.body)]
+    tucked = [name for name in names if name == "id" or (are_items and name in _DETAILS)]
+    return [name for name in names if name not in tucked], "text" if are_items else "content", tucked
 
 
 def print_fields(fields: Mapping[str, object]) -> None:

@@ -16,6 +16,7 @@ from .vectors import make_vectors
 
 _SKIPS_LISTED = 20
 
+replace = click.option("--replace", is_flag=True, help="Also overwrite items that were changed later.")
 no_vectors = click.option("--no-vectors", is_flag=True, help="Do not wait for the model. Words find the items at once.")
 
 
@@ -73,11 +74,13 @@ def export(file: str, format: str | None, as_json: bool) -> None:
 
 @app.command()
 @click.argument("file")
+@replace
+@click.option("--no-verify", is_flag=True, help="Accept a file that was edited or cut short.")
 @no_vectors
 @inputs.as_json
-def restore(file: str, no_vectors: bool, as_json: bool) -> None:
+def restore(file: str, replace: bool, no_verify: bool, no_vectors: bool, as_json: bool) -> None:
     """Read an export into this namespace."""
-    _report(open_memory(creates=True).restore(_file_name(file)), as_json)
+    _report(open_memory(creates=True).restore(_file_name(file), replace=replace, verify=not no_verify), as_json)
     if not no_vectors:
         make_vectors(open_memory(by_meaning=True))
 
@@ -86,16 +89,19 @@ def restore(file: str, no_vectors: bool, as_json: bool) -> None:
 @click.argument("target", metavar="[BACKEND]", required=False)
 @click.option("--to-path", metavar="FILE", help="Copy to this SQLite file, in place of a BACKEND.")
 @click.option("--to-namespace", metavar="NAME", help="The namespace there, if not the same.")
+@replace
 @no_vectors
 @inputs.as_json
-def copy(target: str | None, to_path: str | None, to_namespace: str | None, no_vectors: bool, as_json: bool) -> None:
+def copy(
+    target: str | None, to_path: str | None, to_namespace: str | None, replace: bool, no_vectors: bool, as_json: bool
+) -> None:
     """Copy this namespace to another database."""
     if (target is None) == (to_path is None):
         raise click.UsageError("Give either the BACKEND to copy to, or --to-path FILE.")
     source = open_memory()
     place: dict[str, Any] = {"path": to_path, "namespace": source.namespace if to_namespace is None else to_namespace}
     with SQLMemory(target, **place, embedder=None) as other:
-        _report(source.copy_to(other), as_json)
+        _report(source.copy_to(other, replace=replace), as_json)
     if not no_vectors:
         with SQLMemory(target, **place) as other:
             make_vectors(other)

@@ -163,11 +163,30 @@ def test_export_restore_copy_and_backup(run, home):
     assert run("copy", "work", "--namespace", "ana", "--json").json["added"] == 1
     run("copy", "--to-path", "other.db", "--namespace", "ana", "--to-namespace", "ben")
     run("backup", "backup.db")
-    run("backup", "backup.db", status=1)
+    assert "pass --overwrite" in run("backup", "backup.db", status=1).err
     for name, namespace in (("restored", "ana"), ("copied", "ana"), ("backup", "ana"), ("other", "ben")):
         with SQLMemory(path=f"{name}.db", namespace=namespace) as memory:
             assert memory.get(item)["content"] == "Floor 4"
     run("export", "-", status=2)
+
+
+def test_restoring_an_edited_export_over_a_later_change(run, home):
+    home.remember("facts", "desk", "Floor 4")
+    run("export", "all.jsonl")
+    Path("all.jsonl").write_text(Path("all.jsonl").read_text().replace("Floor 4", "Floor 5"))
+    home.remember("facts", "desk", "Floor 9")
+    assert "--no-verify" in run("restore", "all.jsonl", status=1).err
+    assert run("restore", "all.jsonl", "--no-verify").out == "kept: 1\n"
+    run("restore", "all.jsonl", "--no-verify", "--replace")
+    assert home.recall("facts", "desk") == "Floor 5"
+
+
+def test_scrub_clears_what_was_deleted(run, home):
+    home.delete_todo(home.add_todo("Hide the quokka"))
+    files = list(Path(home.settings.path).parent.iterdir())
+    assert any(b"quokka" in file.read_bytes() for file in files if file.suffix != ".db-shm")
+    run("scrub")
+    assert not any(b"quokka" in file.read_bytes() for file in files if file.suffix != ".db-shm")
 
 
 def test_query_reads_and_says_when_it_cut(run, home):

@@ -157,6 +157,12 @@ def test_a_terminal_gets_a_table_that_fits_with_whole_ids(run, home, columns):
         assert max(map(len, shown.splitlines())) <= columns and re.search(r"[\da-f-]{36}", shown), shown
 
 
+def test_too_many_columns_for_a_terminal_are_listed_and_none_is_lost(run, home):
+    item = home.remember("facts", "desk", "Floor 4", room="office")
+    out = run("query", "SELECT * FROM memory.Memories", terminal=True).out
+    assert all(part in out for part in (item, "Floor 4", "office", "expires_at"))
+
+
 @pytest.mark.parametrize(
     ("typed", "status", "says"),
     [

@@ -11,6 +11,8 @@ from ..search.lookup import fetch_items
 from ..values import Tags, Time
 from .base import Feature
 
+_MOST_HITS = 1_000_000
+
 
 class Searching(Feature):
     def search(
@@ -55,12 +57,16 @@ class Searching(Feature):
         moment = values.time("now", now) or clock.now()
         backend = self._store.open()
         asked = question.read_question(query, moment)
+        results: Rows[AnyItem] = Rows()
+        results.about = {"view": "search", "query": query}
         if not limit or not (asked.weights or asked.period):
-            return Rows()
-        found = candidates.gather(backend, self._meaning, self._namespace, asked, chosen, min(limit, 1_000_000))
-        ranked = ranking.rank(found, asked, self._store.settings, moment)[: max(limit, hits.RIVALS_AMONG)]
+            return results
+        count = min(max(limit, hits.RIVALS_AMONG), _MOST_HITS)
+        found = candidates.gather(backend, self._meaning, self._namespace, asked, chosen, count)
+        ranked = ranking.rank(found, asked, self._store.settings, moment, count, chosen["kinds"] is not None)
         kind_by_id = {each.candidate.row["id"]: each.candidate.row["kind"] for each in ranked}
-        return Rows(hits.make_hits(ranked, fetch_items(backend, self._namespace, kind_by_id), asked, explain)[:limit])
+        results += hits.make_hits(ranked, fetch_items(backend, self._namespace, kind_by_id), asked, explain)[:limit]
+        return results
 
     def search_memories(self, query: str, limit: int = 10) -> Rows[AnyItem]:
         """`search`, among memories only."""

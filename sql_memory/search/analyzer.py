@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from .english import BASE_FORMS, STOP_WORDS
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 _LONGEST_TERM = 32
 # A text this short keeps its stop words, since they may be all that it has.

@@ -1,152 +1,147 @@
 """Gathers the items that a search could return, in two round trips."""
 
-import math
-from datetime import timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from datetime import datetime, timedelta, timezone
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
+from .. import clock
 from ..backends.base import Backend
 from ..backends.statements import search as sql
-from ..kinds import SEARCHED, Record
-from .meaning import Meaning, Query
+from ..backends.statements.index import PASSAGES_PER_ITEM
+from ..kinds import FACT, ROLLUP, SEARCHED, Record
+from . import matches
+from .found import Found, read_candidates
+from .meaning import Meaning
 from .question import Question
 
 if TYPE_CHECKING:
-    from .matrix import Comparison, Likeness
+    from .comparison import Comparison
 
-_K1 = 1.2
-_B = 0.4
-# Matches that are read for what they tell of their sessions, and the best, whose neighbours are read too.
-_MATCHES = 200
-_SEEDS = 25
+# Beyond the limit: the matches that are read, and the items nearest in meaning.
+_MATCHES = 50
+_NEAREST = 15
+# The best of each, whose neighbours are read too.
+_SEEDS = 12
+_NEAR_SEEDS = 8
+_FROM_PERIOD = 50
+# The passages that are read of a term, or of a pair of terms.
+_POSTINGS = 1000
+# A filter that lets more items pass is applied to the nearest, and not before they are sought.
+_LISTED_ITEMS = 20_000
+_NO_LIMIT = 2_000_000_000
 # People tell of things in the days after them.
 _AFTERMATH = timedelta(days=7)
-
-
-Place = tuple[str | None, int]
-"""A message's session and position. Any other item has no session, and its number."""
-
-
-class Candidate:
-    __slots__ = ("bm25", "likeness", "passage", "place", "row", "terms")
-
-    def __init__(self, row: Record) -> None:
-        self.row = row
-        self.place: Place = (row["session"], row["position"]) if row["session"] else (None, row["number"])
-        self.terms: list[str] = []
-        self.bm25 = 0.0
-        self.passage: int | None = None
-        """The passage that has the terms."""
-        self.likeness: Likeness | None = None
-
-
-class Found(NamedTuple):
-    candidates: list[Candidate]
-    shortlist: list[Candidate]
-    """Those that could come near the top. The rest only count as their surroundings."""
-    rarity: dict[str, float]
-    """Each of the question's terms, with its weight times its inverse document frequency."""
-    comparison: "Comparison | None" = None
-
-    def share(self, candidate: Candidate) -> float:
-        """How much of the question the candidate has, with rare terms counting most."""
-        return (
-            sum([self.rarity[term] for term in candidate.terms]) / sum(self.rarity.values()) if candidate.terms else 0.0
-        )
+_FIRST_TIME, _LAST_TIME = (time.replace(tzinfo=timezone.utc) for time in (datetime.min, datetime.max))  # noqa: DTZ901
 
 
 def gather(
     backend: Backend, meaning: Meaning, namespace: str, question: Question, filters: Record, limit: int
 ) -> Found:
-    scope = {"namespace": namespace, **filters}
-    is_filtered = any(value is not None for value in filters.values())
-    query = meaning.query(namespace, question.passages)
-    cursor = {"vector_set": query.matrix.vector_set, "revision": query.matrix.revision} if query else {}
-    totals, counts, matches, *on_vectors = backend.read(
-        sql.match(query is not None, is_filtered),
-        terms=list(question.weights),
-        limit=_MATCHES + limit,
-        **cursor,
-        **scope,
-    )
-    if not totals:
-        return Found([], [], {})
-    rarity = _rarity(question, totals[0]["passages"], {row["term"]: row["count"] for row in counts})
-    usual_length = max(totals[0]["words"] / max(totals[0]["passages"], 1), 1)
-    by_number = {row["number"]: _matched(row, rarity, usual_length) for row in matches}
-    shortlist = set(list(by_number)[: 2 * _SEEDS + limit])
-    seeds = sorted(by_number, key=lambda number: -by_number[number].bm25)[:_SEEDS]
-
-    comparison: Comparison | None = None
-    if query and on_vectors[0]:
-        (state,), new_vectors, *eligible = on_vectors
-        query.matrix.add(new_vectors, state["revision"])
-        if state["embedded_through"] < totals[0]["revision"]:
-            meaning.notice_write(namespace)
-        numbers = [row["number"] for row in eligible[0]] if eligible else None
-        comparison = query.matrix.compare(query.vectors, numbers)
-    elif query:
-        meaning.forget_matrix(namespace)
-
-    count = _SEEDS + limit
-    while True:
-        nearest = comparison.nearest(count) if comparison else {}
-        for row in _surroundings(backend, scope, question, {*seeds, *list(nearest)[:_SEEDS]}, [*nearest], limit):
-            shortlist.add(row["number"])
-            if row["number"] not in by_number:
-                by_number[row["number"]] = Candidate(row)
-        if not query or _drop_stale(query, nearest, by_number) >= _SEEDS // 2 + limit or len(nearest) < count:
-            break
-        count *= 4
-    for number, candidate in by_number.items() if comparison else ():
-        likeness = comparison and comparison.of(number)
-        if likeness and likeness.revision == candidate.row["revision"]:
-            candidate.likeness = likeness
-    return Found(list(by_number.values()), [by_number[number] for number in shortlist], rarity, comparison)
+    search = _Search(backend, meaning, namespace, question, filters, limit)
+    found, is_crowded_out = search.run(is_thorough=False)
+    # Rarely, the best are mostly expired, changed since their vectors were read, rollups, or parts of one long text.
+    while is_crowded_out:
+        found, is_crowded_out = search.run(is_thorough=True)
+    return found
 
 
-def _drop_stale(query: Query, nearest: "dict[int, Likeness]", by_number: dict[int, Candidate]) -> int:
-    """Drops the vectors of items that were erased, changed or have expired. Returns how many items remain."""
-    stale = [n for n, like in nearest.items() if n not in by_number or by_number[n].row["revision"] != like.revision]
-    for number in stale:
-        query.matrix.drop(number, nearest[number].revision)
-    return len(nearest) - len(stale)
+class _Search:
+    def __init__(
+        self, backend: Backend, meaning: Meaning, namespace: str, question: Question, filters: Record, limit: int
+    ) -> None:
+        self._backend = backend
+        self._meaning = meaning
+        self._namespace = namespace
+        self._question = question
+        self._filters = filters
+        self._limit = limit
+        self._is_filtered = any(value is not None for value in filters.values())
+        self._query = meaning.query(namespace, question.passages)
+        self._nearest = _NEAREST + limit
+        self._rollups: list[int] = []
+        """Their passages, once they have to be kept from taking the places of the originals."""
 
+    def run(self, is_thorough: bool) -> tuple[Found, bool]:
+        """What is found, and whether too many of the best fell away. Only a thorough run is linear in the items."""
+        most = _NO_LIMIT if is_thorough else _POSTINGS + self._limit
+        totals, postings, comparison = self._match(is_thorough, most)
+        if not totals:
+            return Found([], {}), False
+        rarity = matches.rarities(self._question, postings, totals["passages"])
+        count = _MATCHES + self._limit
+        matched = matches.choose(postings, rarity, count, self._limit, most)
+        nearest = comparison.nearest(self._nearest) if comparison else []
+        rows = self._rows(matched, count - len(matched.best), nearest, comparison)
+        by_number = read_candidates(rows, rarity, max(totals["words"] / max(totals["passages"], 1), 1))
+        stale = comparison.measure(rows, by_number) if comparison else 0
 
-def _rarity(question: Question, passages: int, counts: dict[str, int]) -> dict[str, float]:
-    """A term that occurs nowhere counts as one that occurs once."""
-    return {
-        term: weight * math.log(1 + (max(passages - counts.get(term, 1), 0) + 0.5) / (counts.get(term, 1) + 0.5))
-        for term, weight in question.weights.items()
-    }
+        now, wants_rollups = clock.now(), self._filters["kinds"] is not None
+        found = [c for c in by_number.values() if c.row["kind"] != FACT.name or c.row["at"] <= now]
+        originals = {c.number: c for c in found if wants_rollups or c.row["kind"] != ROLLUP.name}
+        if not is_thorough:
+            self._rollups = [c.passage for c in found if c.number not in originals]
+        enough = self._limit + _SEEDS // 2
+        by_words = sum(passage // PASSAGES_PER_ITEM in originals for passage in matched.best + matched.tied)
+        by_meaning = sum(bool(c and c.likeness) for c in (originals.get(p // PASSAGES_PER_ITEM) for p in nearest))
+        few_by_meaning = by_meaning < enough and len(nearest) >= self._nearest
+        if is_thorough:
+            self._nearest *= 4
+            return Found(found, rarity, comparison), few_by_meaning and stale > 0
+        return Found(found, rarity, comparison), few_by_meaning or (by_words < enough and not matched.is_all)
 
+    def _match(self, is_thorough: bool, most: int) -> "tuple[Record | None, list[Record], Comparison | None]":
+        filters, query = self._filters, self._query
+        if self._rollups:
+            filters = filters | {"kinds": [name for name in SEARCHED if name != ROLLUP.name]}
+        only_eligible = is_thorough or self._is_filtered
+        listed = _NO_LIMIT if is_thorough else _LISTED_ITEMS
+        totals, postings, *on_vectors = self._backend.read(
+            sql.match(query is not None, only_eligible, filters["session"] is not None),
+            namespace=self._namespace,
+            terms=list(self._question.weights),
+            most=most,
+            limit=listed,
+            all_kinds=filters["kinds"] or list(SEARCHED),
+            period_start=filters["since"] or _FIRST_TIME,
+            period_end=filters["until"] or _LAST_TIME,
+            **(query.matrix.cursor() if query else {}),
+            **filters,
+        )
+        if not totals or not query:
+            return totals[0] if totals else None, postings, None
+        eligible = (on_vectors.pop()[0]["matched"] or "").split() if only_eligible else None
+        if not self._meaning.catch_up(self._namespace, query.matrix, on_vectors, totals[0]["revision"]):
+            return totals[0], postings, None
+        is_broad = eligible is not None and len(eligible) >= listed
+        if is_broad:
+            self._nearest *= 4
+        numbers = None if eligible is None or is_broad else list(map(int, eligible))
+        return totals[0], postings, query.compare(numbers, all_should_exist=not is_broad)
 
-def _matched(row: Record, rarity: dict[str, float], usual_length: float) -> Candidate:
-    candidate = Candidate(row)
-    found = row["matched"].split(" ")
-    candidate.terms = found[::2]
-    candidate.passage = row["passage"]
-    damping = _K1 * (1 - _B + _B * row["words"] / usual_length)
-    candidate.bm25 = math.fsum(
-        rarity[term] * count * (_K1 + 1) / (count + damping)
-        for term, count in zip(candidate.terms, map(int, found[1::2]), strict=True)
-    )
-    return candidate
-
-
-def _surroundings(
-    backend: Backend, scope: Record, question: Question, seeds: set[int], others: list[int], limit: int
-) -> list[Record]:
-    period = question.period
-    if not seeds and not period:
-        return []
-    when = {}
-    if period:
-        end = period.end if question.is_only_about_time else period.end + _AFTERMATH
-        when = {
-            "period_start": period.start,
-            "period_end": end,
-            "all_kinds": list(SEARCHED),
-            "limit": 100 + limit,
-        }
-    answers = backend.read(sql.surroundings(bool(period)), seeds=sorted(seeds), numbers=others, **when, **scope)
-    return [row for rows in answers for row in rows]
+    def _rows(
+        self, matched: matches.Matches, spare: int, nearest: list[int], comparison: "Comparison | None"
+    ) -> list[Record]:
+        period = self._question.period
+        chosen = [*matched.best, *nearest, *self._rollups]
+        if not (chosen or matched.tied or period):
+            return []
+        seeds = (matched.best + matched.tied)[:_SEEDS] + nearest[:_NEAR_SEEDS]
+        when = {}
+        if period:
+            end = period.end if self._question.is_only_about_time else period.end + _AFTERMATH
+            when = {"period_start": period.start, "period_end": end}
+        (rows,) = self._backend.read(
+            sql.candidates(bool(matched.tied), bool(period), bool(comparison and comparison.needs_vectors)),
+            namespace=self._namespace,
+            chosen=chosen,
+            seeds=list({passage // PASSAGES_PER_ITEM for passage in seeds}),
+            tied=matched.tied,
+            term=f" {matched.tied_term}",
+            spare=spare,
+            most=_POSTINGS + self._limit,
+            limit=_FROM_PERIOD + self._limit,
+            vector_set=self._query and self._query.matrix.vector_set,
+            **when,
+            **self._filters,
+        )
+        return sorted(rows, key=itemgetter("passage"))

@@ -78,6 +78,11 @@ def from_bytes(stored: Sequence[bytes], dimensions: int) -> Vectors:
     return _unit(np.frombuffer(b"".join(stored), np.int8).reshape(-1, dimensions).astype(np.float32))
 
 
+def dots(vectors: Vectors, other: Vectors) -> Vectors:
+    """Row by row: one large product would wake the BLAS library's threads, which then spin for longer than it took."""
+    return np.matmul(vectors[:, None, :], other)[:, 0]
+
+
 def _unit(vectors: Vectors) -> Vectors:
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-12))
+    vectors /= np.maximum(np.sqrt(np.matmul(vectors[:, None, :], vectors[:, :, None]))[:, 0], np.float32(1e-12))
     return vectors

@@ -6,11 +6,14 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from ..backends.statements.index import KEPT_MARK
 from ..ids import ordering
-from ..kinds import Kind, Record
+from ..kinds import EVENT, MESSAGE, ROLLUP, Kind, Record
 from . import analyzer, cues, passages
 
 _LONGEST_KEY = 50
+# The kinds that pile up by themselves. The others were stored on purpose.
+_PASSING = (MESSAGE.name, EVENT.name, ROLLUP.name)
 _HALLS = {f"hall_{hall}": hall for hall in ("facts", "events", "discoveries", "preferences", "advice")}
 
 
@@ -87,7 +90,7 @@ def entry(kind: Kind, item: Mapping[str, Any], owner: str = "ordering") -> Entry
         row.setdefault(absent, None)
     if not row["visible"]:
         return Entry(row, [])
-    labels = "".join(_label_terms(item[field]) for field in kind.labels)
+    labels = "".join(_label_terms(item[field]) for field in kind.labels) + f" {KEPT_MARK}" * (kind.name not in _PASSING)
     parts = []
     for ordinal, (start, end) in enumerate(passages.split(text)):
         terms, words = analyzer.terms(text[start:end])

@@ -3,7 +3,7 @@
 import re
 
 from ..backends.statements.index import PASSAGES_PER_ITEM
-from ..kinds import KINDS, Record
+from ..kinds import KINDS, ROLLUP, Record
 from . import analyzer, cues, passages
 from .question import Question
 from .ranking import Ranked
@@ -36,10 +36,10 @@ def _snippet(text: str, ranked: Ranked) -> str:
     spans = passages.split(text)
     if len(spans) == 1:
         return text
-    candidate, evidence = ranked.candidate, ranked.signals.evidence
-    passage = candidate.passage or 0
+    candidate, evidence = ranked.candidate, ranked.evidence
+    passage = candidate.passage
     is_exact = ranked.factors.get("identifier", 1) > 1
-    if candidate.likeness and not is_exact and evidence["coverage"] < 0.25 * evidence["meaning"]:
+    if candidate.likeness and not is_exact and evidence.coverage < 0.25 * evidence.meaning:
         passage = candidate.likeness.passage
     start, end = spans[min(passage % PASSAGES_PER_ITEM, len(spans) - 1)]
     return text[start:end].strip()
@@ -81,6 +81,7 @@ def _may_supersede(newer: Ranked, older: Ranked) -> bool:
         and new["speaker_key"] == old["speaker_key"]
         and not new["cues"] & (cues.ENDS_ASKING | cues.BY_ASSISTANT) & ~old["cues"]
         and newer.strength >= _RIVAL_STRENGTH * older.strength
-        and newer.signals.terms_in_session >= older.signals.terms_in_session
-        and set(newer.candidate.terms) >= set(older.candidate.terms)
+        and newer.terms_in_session >= older.terms_in_session
+        and newer.candidate.terms >= older.candidate.terms
+        and (new["kind"] == ROLLUP.name) == (old["kind"] == ROLLUP.name)
     )

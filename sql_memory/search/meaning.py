@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Callable
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
-from ..backends.base import Backend
+from ..backends.base import Answers, Backend
 from ..backends.statements import vectors as sql
 from ..errors import ConfigError, SQLMemoryError
 from ..forking import no_fork, on_fork
@@ -16,7 +16,8 @@ from ..settings import Settings
 from .background import Background
 
 if TYPE_CHECKING:
-    from .embedding import Model, Vectors
+    from .comparison import Query
+    from .embedding import Model
     from .matrix import Matrix
 
 log = logging.getLogger("sql_memory")
@@ -31,11 +32,6 @@ _NOT_INSTALLED = "Search is on words only. Install sql-memory's semantic extra t
 _CHANGED = "The embedding model has changed, so older items are found by their words only. Run reindex()."
 
 _warned: set[str] = set()
-
-
-class Query(NamedTuple):
-    vectors: "Vectors"
-    matrix: "Matrix"
 
 
 class Meaning:
@@ -71,7 +67,7 @@ class Meaning:
         self._matrices.clear()
         self._embedder = self._model = None
 
-    def query(self, namespace: str, texts: list[str]) -> Query | None:
+    def query(self, namespace: str, texts: list[str]) -> "Query | None":
         """None if this search has to do with words alone."""
         try:
             model = self._load()
@@ -82,14 +78,29 @@ class Meaning:
         if model is None or vectors is None:
             _warn_once(self._problem)
             return None
+        from .comparison import Query
+
         if namespace not in self._matrices:
             self.notice_write(namespace)
         self._background.wait_briefly(namespace, _PATIENCE)
         matrix = self._matrix(namespace, model)
         readable = vectors[vectors.any(axis=1)]
-        return Query(readable, matrix) if matrix and len(readable) else None
+        return Query(readable, matrix) if matrix is not None and len(readable) else None
 
-    def forget_matrix(self, namespace: str) -> None:
+    def catch_up(self, namespace: str, matrix: "Matrix", answers: Answers, revision: int) -> bool:
+        """Takes the answers to the matrix's cursor, at this revision of the namespace. False if its set is gone."""
+        from .sketching import read_sketches
+
+        states, vectors, sketch_rows = answers
+        if not states:
+            self._forget_matrix(namespace)
+            return False
+        matrix.catch_up(states[0], vectors, read_sketches(self._open_backend(), matrix, sketch_rows))
+        if states[0]["embedded_through"] < revision or any(row["sketch"] is None for row in sketch_rows):
+            self.notice_write(namespace)
+        return True
+
+    def _forget_matrix(self, namespace: str) -> None:
         self._matrices.pop(namespace, None)
 
     def status(self, namespace: str) -> Record:
@@ -104,7 +115,9 @@ class Meaning:
 
         backend = self._open_backend()
         ours, others = find_set(backend, namespace, model)
-        place = {"vector_set": ours["vector_set"] if ours else 0, "embedded_through": 0}
+        place = {"vector_set": ours["vector_set"] if ours else 0}
+        # After a change of model, older items lack vectors too.
+        place["embedded_through"] = ours["embedded_through"] if ours and ours["complete"] else 0
         pending = backend.read(sql.COUNT_PENDING, namespace=namespace, **place)[0][0]["count"]
         notice = _CHANGED if _has_changed(ours, others) else None
         return {
@@ -128,16 +141,20 @@ class Meaning:
                 backend.run(sql.START_OVER, place | {"vector": bytes(model.dimensions)})
                 self._background.finish(name)
                 backend.run(sql.DROP_OTHER_SETS, place)
-                self.forget_matrix(name)
+                self._forget_matrix(name)
 
     def _step(self, namespace: str) -> bool:
         if (model := self._load()) is None:
             return False
+        from .sketching import sketch_next
         from .vectors import embed_batch, ensure_set
 
         backend = self._open_backend()
         vector_set = ensure_set(backend, namespace, model)
-        return vector_set is not None and embed_batch(backend, namespace, model, vector_set)
+        if vector_set is None:
+            return False
+        more = embed_batch(backend, namespace, model, vector_set)
+        return sketch_next(backend, namespace, vector_set["vector_set"], model.dimensions) or more
 
     def _matrix(self, namespace: str, model: "Model") -> "Matrix | None":
         from .matrix import Matrix
@@ -146,13 +163,13 @@ class Meaning:
         for name, idle in list(self._matrices.items()):
             if time.monotonic() - idle.used_at < _IDLE_SECONDS:
                 break
-            self.forget_matrix(name)
+            self._forget_matrix(name)
         matrix = self._matrices.pop(namespace, None)
         if matrix is None:
             ours, others = find_set(self._open_backend(), namespace, model)
             _warn_once(_CHANGED if _has_changed(ours, others) else None)
             matrix = Matrix(ours["vector_set"], model.dimensions) if ours else None
-        if matrix:
+        if matrix is not None:
             # Put back last, so that the dict runs from the longest idle to the latest used.
             self._matrices[namespace] = matrix
         return matrix
@@ -171,7 +188,7 @@ class Meaning:
             self._problem, self._next_load = _NOT_INSTALLED, float("inf")
             return None
         with no_fork:
-            from . import matrix, vectors  # noqa: F401
+            from . import comparison, sketching, vectors  # noqa: F401
             from .embedding import Model
             from .minilm import MiniLM
         if callable(self._embedder):

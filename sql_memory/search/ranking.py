@@ -1,14 +1,18 @@
 """The one ranking: evidence is added up, and traits, importance and age then scale it."""
 
 import math
+from collections.abc import Set
 from datetime import datetime
+from operator import mul
 from typing import NamedTuple
 
+from ..kinds import ROLLUP
 from ..settings import Settings
-from .candidates import Candidate, Found
+from .conversations import Conversations
+from .found import Candidate, Found
 from .question import Question
-from .relevance import confidence, relevant_places
-from .signals import Signals, measure
+from .relevance import confidence, relevant
+from .signals import Evidence, measure, traits
 
 # Fitted to the development data of benchmarks/recall.py, then rounded. See docs/search.md.
 EVIDENCE = {
@@ -46,6 +50,10 @@ _PERMANENT = 10
 _EXACT_IDENTIFIER = 1.5
 # Whoever searches for a word or two expects the text that has them, before its neighbours.
 _ALL_WORDS = 1.4
+# A rollup repeats other items. This puts it below even an assistant's message that matches as well.
+_ROLLUP = 0.25
+_FIRST_PAGE = 10
+_ROLLUPS_ON_FIRST_PAGE = 2
 
 
 class Ranked(NamedTuple):
@@ -54,50 +62,79 @@ class Ranked(NamedTuple):
     """From 0 to 1."""
     strength: float
     """The same order, but without a ceiling."""
-    signals: Signals
+    evidence: Evidence
+    traits: tuple[str, ...]
     factors: dict[str, float]
+    terms_in_session: Set[str]
 
     def explanation(self) -> dict[str, dict[str, float]]:
         """The parts that are added up, and the factors by which their sum is then multiplied."""
-        parts = {name: EVIDENCE[name] * value for name, value in self.signals.evidence.items() if value}
-        traits = {name: math.exp(TRAITS[name]) for name in self.signals.traits}
-        return {"parts": parts, "factors": traits | self.factors}
+        parts = {name: EVIDENCE[name] * value for name, value in self.evidence._asdict().items() if value}
+        return {"parts": parts, "factors": {name: math.exp(TRAITS[name]) for name in self.traits} | self.factors}
 
 
-def rank(found: Found, question: Question, settings: Settings, now: datetime) -> list[Ranked]:
-    """The relevant candidates, best first, and of equals the newest first."""
-    relevant = relevant_places(found, question, settings.min_similarity)
-    if not relevant:
+def rank(
+    found: Found, question: Question, settings: Settings, now: datetime, count: int, wants_rollups: bool
+) -> list[Ranked]:
+    """The best `count` of the relevant candidates, best first, and of equals the newest first."""
+    chosen = relevant(found, question, settings.min_similarity)
+    if not chosen:
         return []
-    # What a search could reach at best, so that scores mean much the same with and without a model.
+    conversations = Conversations(found, question)
+    evidence, marks = measure(found, chosen, question, conversations), traits(chosen, question)
+    factors = [_factors(candidate, question, settings, now) for candidate in chosen]
+    weights, scale = [EVIDENCE[name] for name in Evidence._fields], _scale(found, question)
+    lifts = {names: scale * math.exp(sum([TRAITS[name] for name in names])) for names in set(marks)}
+    strengths = [
+        sum(map(mul, weights, measured)) * lifts[names] * math.prod(each.values())
+        for measured, names, each in zip(evidence, marks, factors, strict=True)
+    ]
+    # Rounded, so that the last digits of a sum do not order equals.
+    keys = [(int(1e9 * s / (1 + s) + 0.5), c.row["at"], c.number) for s, c in zip(strengths, chosen, strict=True)]
+    order = sorted(range(len(chosen)), key=keys.__getitem__, reverse=True)
+    ranked: list[Ranked] = []
+    for n in order if wants_rollups else _with_few_rollups(order, chosen):
+        if len(ranked) == count:
+            break
+        score = min(keys[n][0] / 1e9, ranked[-1].score if ranked else 1.0)
+        around = conversations.terms_around(chosen[n])
+        ranked.append(Ranked(chosen[n], score, strengths[n], Evidence(*evidence[n]), marks[n], factors[n], around))
+    return ranked
+
+
+def _with_few_rollups(order: list[int], chosen: list[Candidate]) -> list[int]:
+    """Any more follow the first page, or are left out if the originals do not fill it."""
+    rollups = [n for n in order if chosen[n].row["kind"] == ROLLUP.name]
+    if not (later := set(rollups[_ROLLUPS_ON_FIRST_PAGE:])):
+        return order
+    first = [n for n in order if n not in later][:_FIRST_PAGE]
+    return first if len(first) < _FIRST_PAGE else first + [n for n in order if n not in first]
+
+
+def _scale(found: Found, question: Question) -> float:
+    """By what a search could reach at best, so that scores mean much the same with and without a model."""
     has_meaning = any(candidate.likeness for candidate in found.candidates)
     full_marks = sum(
         weight
         for name, weight in EVIDENCE.items()
         if (has_meaning or "meaning" not in name) and (question.period or not name.startswith("time"))
     )
-    scale = (0.3 + 3 * confidence(found) ** 2) / full_marks
-    ranked = []
-    for signals in measure(found, [each for each in found.shortlist if each.place in relevant], question):
-        factors = _factors(signals.candidate, question, settings, now)
-        evidence = sum([EVIDENCE[name] * value for name, value in signals.evidence.items()])
-        traits = math.exp(sum([TRAITS[name] for name in signals.traits]))
-        strength = evidence * traits * math.prod(factors.values()) * scale
-        ranked.append(Ranked(signals.candidate, round(strength / (1 + strength), 9), strength, signals, factors))
-    ranked.sort(key=lambda hit: (hit.score, hit.candidate.row["at"], hit.candidate.row["number"]), reverse=True)
-    return ranked
+    return (0.3 + 3 * confidence(found) ** 2) / full_marks
 
 
 def _factors(candidate: Candidate, question: Question, settings: Settings, now: datetime) -> dict[str, float]:
-    importance = min(max(candidate.row["importance"], 1), _PERMANENT)
+    importance = candidate.row["importance"]
+    if not 1 <= importance <= _PERMANENT:
+        importance = min(max(importance, 1), _PERMANENT)
     factors = {"importance": 1 + _PER_IMPORTANCE * (importance - 3), "age": 1.0}
-    if importance < _PERMANENT and not question.period:
-        # Whole days, so that a score does not change from one call to the next.
-        days = max((now - candidate.row["at"]).days, 0)
+    # Whole days, so that a score does not change from one call to the next.
+    if importance < _PERMANENT and not question.period and (days := (now - candidate.row["at"]).days) > 0:
         factors["age"] = 1 - settings.decay * (1 - 0.5 ** (days / settings.half_life_days))
     if question.is_keywords and len(candidate.terms) == len(question.weights):
         factors["all_words"] = _ALL_WORDS
     if question.identifiers:
-        share = len(question.identifiers.intersection(candidate.terms)) / len(question.identifiers)
+        share = len(question.identifiers & candidate.terms) / len(question.identifiers)
         factors["identifier"] = 1 + _EXACT_IDENTIFIER * share
+    if candidate.row["kind"] == ROLLUP.name:
+        factors["rollup"] = _ROLLUP
     return factors

@@ -1,7 +1,7 @@
 """Decides which candidates bear on the question at all, so that a search for nothing finds nothing."""
 
 from . import cues
-from .candidates import Candidate, Found, Place
+from .found import Candidate, Found, Place
 from .question import Question
 
 # A longer query is a prompt, of which any part may be what matters.
@@ -16,7 +16,12 @@ _NEXT_BEST = 0.6
 _REACH = (-2, -1, 1, 2)
 
 
-def relevant_places(found: Found, question: Question, min_similarity: float) -> set[Place]:
+def relevant(found: Found, question: Question, min_similarity: float) -> list[Candidate]:
+    places = _relevant_places(found, question, min_similarity)
+    return [candidate for candidate in found.candidates if candidate.place in places]
+
+
+def _relevant_places(found: Found, question: Question, min_similarity: float) -> set[Place]:
     if question.is_only_about_time:
         assert question.period
         start, end, _ = question.period
@@ -24,7 +29,7 @@ def relevant_places(found: Found, question: Question, min_similarity: float) -> 
     if question.is_only_stop_words:
         return {c.place for c in found.candidates if len(c.terms) == len(question.weights)}
     best = _best_likeness(found)
-    needed = min_similarity * (_AMONG_MANY if found.comparison and len(found.comparison.items) >= _MANY else 1)
+    needed = min_similarity * (_AMONG_MANY if found.comparison and found.comparison.vectors >= _MANY else 1)
     if best < needed and all(_is_chance(c, found, question, needed) for c in found.candidates):
         return set()
     floor = max(needed, _NEXT_BEST * best)
@@ -41,7 +46,7 @@ def relevant_places(found: Found, question: Question, min_similarity: float) -> 
 
 def confidence(found: Found) -> float:
     """From 0 to 1, how good the best candidate is in itself. Signals only compare candidates with each other."""
-    best_share = max(map(found.share, found.shortlist), default=0.0)
+    best_share = max([candidate.share for candidate in found.candidates], default=0.0)
     return min(max(best_share, _best_likeness(found) / _SURE_LIKENESS), 1.0)
 
 
@@ -50,13 +55,13 @@ def _shares_a_word(candidate: Candidate, question: Question) -> bool:
 
 
 def _best_likeness(found: Found) -> float:
-    return max((c.likeness.cosine for c in found.candidates if c.likeness), default=0.0)
+    return max([c.likeness.cosine for c in found.candidates if c.likeness], default=0.0)
 
 
 def _is_chance(candidate: Candidate, found: Found, question: Question, min_similarity: float) -> bool:
     """Whether it shares no word with the question, or only a stray one in a text about something else."""
     if not _shares_a_word(candidate, question):
         return True
-    if not candidate.likeness or len(found.rarity) > _LONGEST_QUESTION or question.identifiers & {*candidate.terms}:
+    if not candidate.likeness or len(found.rarity) > _LONGEST_QUESTION or question.identifiers & candidate.terms:
         return False
-    return found.share(candidate) < _TELLING_SHARE and candidate.likeness.cosine < _CHANCE_LIKENESS * min_similarity
+    return candidate.share < _TELLING_SHARE and candidate.likeness.cosine < _CHANCE_LIKENESS * min_similarity

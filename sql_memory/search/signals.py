@@ -1,12 +1,11 @@
 """Measures each candidate: the evidence that it answers the question, and the traits that make that likelier."""
 
-from collections.abc import Iterator, Set
 from functools import cache
 from typing import NamedTuple
 
 from . import cues
-from .candidates import Candidate, Found, Place
-from .conversations import Conversations, best_by_session
+from .conversations import Conversations
+from .found import Candidate, Found, Place
 from .question import Question
 
 # An assistant's replies touch on everything, and would drown what the user said.
@@ -17,81 +16,108 @@ _AS_NEIGHBOUR = 0.4
 _LEAST_BEST_CONTRAST = 0.3
 _LEADING_SESSIONS = 2
 
-
-class Signals(NamedTuple):
-    candidate: Candidate
-    evidence: dict[str, float]
-    traits: tuple[str, ...]
-    terms_in_session: Set[str]
+_Strengths = tuple[float, float]
+"""By words, and by meaning."""
+_NOTHING = (0.0, 0.0)
 
 
-def measure(found: Found, chosen: list[Candidate], question: Question) -> Iterator[Signals]:
-    """All evidence is from 0 to 1, where 1 is the best of this search."""
-    by_place = {candidate.place: candidate for candidate in found.candidates}
-    muted = 0 if question.asks_assistant or question.is_keywords else cues.BY_ASSISTANT
-    voice = {place: _ASSISTANT_VOICE if c.row["cues"] & muted else 1.0 for place, c in by_place.items()}
-    words = _scaled({place: c.bm25 * voice[place] for place, c in by_place.items()})
-    contrasts = {place: max(c.likeness.contrast, 0) for place, c in by_place.items() if c.likeness}
-    meaning = _scaled(contrasts, _LEAST_BEST_CONTRAST)
-    if meaning:
-        # An item whose vector is not made yet, or cannot be, must not lose to one that has a vector.
-        meaning = {place: meaning.get(place, words[place]) for place in by_place}
-    conversations = Conversations(found, question)
-    near, topic = map(_scaled, conversations.coverage(chosen))
-    theme = _scaled(conversations.themes(chosen))
-    session_words, session_meaning = best_by_session(words), best_by_session(meaning)
-    leaders = sorted(session_meaning, key=lambda session: -session_meaning[session] - session_words[session])
-    related = found.comparison.related(leaders[:_LEADING_SESSIONS], leaders) if found.comparison else {}
-    named = {speaker for speaker in {c.row["speaker_key"] for c in chosen} if question.names(speaker)}
+class Evidence(NamedTuple):
+    """Each from 0 to 1, where 1 is the best of this search. docs/search.md says what they measure."""
 
-    for candidate in chosen:
-        session, position = place = candidate.place
-        own_words, own_meaning = words[place], meaning.get(place, 0.0)
-        evidence = {
-            "words": own_words,
-            "coverage": found.share(candidate) ** 2,
-            "meaning": own_meaning,
-            "nearby_words": near[place],
-            "topic_words": topic[place],
-            "session_theme": theme[place],
-        }
+    words: float
+    coverage: float
+    meaning: float
+    nearby_words: float
+    topic_words: float
+    asked_words: float
+    asked_meaning: float
+    earlier_words: float
+    earlier_meaning: float
+    reply_meaning: float
+    session_words: float
+    session_theme: float
+    session_meaning: float
+    related_meaning: float
+    time: float
+    timely_meaning: float
+
+
+def measure(
+    found: Found, chosen: list[Candidate], question: Question, conversations: Conversations
+) -> list[tuple[float, ...]]:
+    """The fields of each candidate's Evidence."""
+    strengths = _strengths(found.candidates, question)
+    asking = {c.place: strengths[c.place] for c in found.candidates if c.row["cues"] & cues.ASKS}
+    best = _best_by_session(strengths)
+    leaders = sorted(best, key=lambda session: -sum(best[session]))[:_LEADING_SESSIONS]
+    related = found.comparison.related(leaders) if found.comparison else {}
+    scaled = map(_scaled, (*conversations.coverage(chosen), conversations.themes(chosen)))
+    period = question.period
+    measured: list[tuple[float, ...]] = []
+    for candidate, near, topic, theme in zip(chosen, *scaled, strict=True):
+        session, position = candidate.place
+        words, meaning = strengths[candidate.place]
         if session is None:
-            evidence["session_words"], evidence["session_meaning"] = own_words, own_meaning
-            evidence |= dict.fromkeys(("asked_words", "earlier_words"), _AS_NEIGHBOUR * own_words)
-            around = ("asked_meaning", "earlier_meaning", "reply_meaning", "related_meaning")
-            evidence |= dict.fromkeys(around, _AS_NEIGHBOUR * own_meaning)
+            asked = earlier = reply = (_AS_NEIGHBOUR * words, _AS_NEIGHBOUR * meaning)
+            session_words, session_meaning, kinship = words, meaning, _AS_NEIGHBOUR * meaning
         else:
-            before, earlier = (session, position - 1), (session, position - 2)
-            was_asked = before in by_place and by_place[before].row["cues"] & cues.ASKS
-            evidence["session_words"] = session_words[session]
-            evidence["session_meaning"] = session_meaning.get(session, 0.0)
-            evidence["related_meaning"] = related.get(session, 0.0)
-            evidence["asked_words"] = words[before] if was_asked else 0.0
-            evidence["asked_meaning"] = meaning.get(before, 0.0) if was_asked else 0.0
-            evidence["earlier_words"] = words.get(earlier, 0.0)
-            evidence["earlier_meaning"] = meaning.get(earlier, 0.0)
-            evidence["reply_meaning"] = meaning.get((session, position + 1), 0.0)
-        if question.period:
-            evidence["time"] = question.period.closeness(candidate.row["at"])
-            evidence["timely_meaning"] = evidence["time"] * evidence["session_meaning"]
-        yield Signals(candidate, evidence, _traits(candidate, question, named), conversations.terms_around(candidate))
+            asked = asking.get((session, position - 1), _NOTHING)
+            earlier = strengths.get((session, position - 2), _NOTHING)
+            reply = strengths.get((session, position + 1), _NOTHING)
+            (session_words, session_meaning), kinship = best[session], related.get(session, 0.0)
+        time = period.closeness(candidate.row["at"]) if period else 0.0
+        own = (words, candidate.share**2, meaning, near, topic)
+        whole = (reply[1], session_words, theme, session_meaning, kinship, time, time * session_meaning)
+        measured.append(own + asked + earlier + whole)
+    return measured
 
 
-def _traits(candidate: Candidate, question: Question, named: set[str]) -> tuple[str, ...]:
-    row = candidate.row
-    # What was stored on purpose is a statement, whatever its wording.
-    marks = row["cues"] if row["session"] else row["cues"] & cues.TELLS_TIME | cues.FIRST_PERSON
-    if question.is_keywords or question.identifiers.intersection(candidate.terms):
-        marks &= ~cues.BY_ASSISTANT
-    opens = not row["session"] or row["position"] == 1
+def _strengths(candidates: list[Candidate], question: Question) -> dict[Place, _Strengths]:
+    muted = 0 if question.asks_assistant or question.is_keywords else cues.BY_ASSISTANT
+    words = _scaled([c.bm25 * _ASSISTANT_VOICE if c.row["cues"] & muted else c.bm25 for c in candidates])
+    meanings = [0.0] * len(candidates)
+    if contrasts := [c.likeness.contrast for c in candidates if c.likeness]:
+        best = max(_LEAST_BEST_CONTRAST, *contrasts)
+        # An item whose vector is not made yet, or cannot be, must not lose to one that has a vector.
+        meanings = [
+            (c.likeness.contrast / best if c.likeness.contrast > 0 else 0.0) if c.likeness else own_words
+            for c, own_words in zip(candidates, words, strict=True)
+        ]
+    return dict(zip([c.place for c in candidates], zip(words, meanings, strict=True), strict=True))
+
+
+def _best_by_session(strengths: dict[Place, _Strengths]) -> dict[str, _Strengths]:
+    best: dict[str, _Strengths] = {}
+    for (session, _), own in strengths.items():
+        if session is not None:
+            words, meaning = best.setdefault(session, own)
+            if own[0] > words or own[1] > meaning:
+                best[session] = max(words, own[0]), max(meaning, own[1])
+    return best
+
+
+def _scaled(values: list[float]) -> list[float]:
+    best = max(values, default=0.0) or 1.0
+    return [value / best for value in values]
+
+
+def traits(chosen: list[Candidate], question: Question) -> list[tuple[str, ...]]:
+    named = {speaker for speaker in {c.row["speaker_key"] for c in chosen} if question.names(speaker)}
     asked = question.asks_when, question.period is not None, question.asks_assistant
-    return _trait_names(marks, row["speaker_key"] in named, opens, *asked)
+    found = []
+    for candidate in chosen:
+        row, (session, position) = candidate.row, candidate.place
+        # What was stored on purpose is a statement, whatever its wording.
+        marks = row["cues"] if session else row["cues"] & cues.TELLS_TIME | cues.FIRST_PERSON
+        if marks & cues.BY_ASSISTANT and (question.is_keywords or question.identifiers & candidate.terms):
+            marks ^= cues.BY_ASSISTANT
+        found.append(_trait_names(marks, row["speaker_key"] in named, not session or position == 1, asked))
+    return found
 
 
 @cache
-def _trait_names(
-    marks: int, is_named: bool, opens: bool, asks_when: bool, has_period: bool, asks_assistant: bool
-) -> tuple[str, ...]:
+def _trait_names(marks: int, is_named: bool, opens: bool, asked: tuple[bool, bool, bool]) -> tuple[str, ...]:
+    asks_when, has_period, asks_assistant = asked
     holds = {
         "speaker": is_named,
         "tells_when": marks & cues.TELLS_TIME and asks_when,
@@ -104,8 +130,3 @@ def _trait_names(
         "assistant_asked_for": marks & cues.BY_ASSISTANT and asks_assistant,
     }
     return tuple(name for name, does in holds.items() if does)
-
-
-def _scaled(values: dict[Place, float], least_best: float = 1e-9) -> dict[Place, float]:
-    best = max([least_best, *values.values()])
-    return {place: value / best for place, value in values.items()}

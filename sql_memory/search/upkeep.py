@@ -104,9 +104,10 @@ def _compare(backend: Backend, kind: Kind, namespace: str, ids: list[str]) -> li
 
 
 def _agree(right: Entry, row: Record, passages: list[Record]) -> bool:
+    mark = f" {index.IMPORTANT_MARK}" * (right.row["importance"] > index.ROUTINE_IMPORTANCE)
     expected = [
         {column: passage[column] for column in index.PASSAGE_COLUMNS}
-        | {"terms": passage["terms"] + right.row["tag_terms"]}
+        | {"terms": passage["terms"] + right.row["tag_terms"] + mark}
         for passage in right.passages
     ]
     return passages == expected and all(row[column] == right.row[column] for column in index.ENTRY_COLUMNS)

@@ -1,6 +1,6 @@
 """The search index's statements that only SQLite needs: terms are kept in FTS5."""
 
-from ..statements.index import NAMESPACE_NUMBER, PASSAGES_PER_ITEM, STAMPED_PASSAGES
+from ..statements.index import MARK_IF_IMPORTANT, NAMESPACE_NUMBER, PASSAGES_PER_ITEM, STAMPED_PASSAGES
 
 
 def _prefixed(number: str) -> str:
@@ -8,6 +8,12 @@ def _prefixed(number: str) -> str:
     return f"replace(p.[terms], ' ', ' ' || {number} || '_')"
 
 
+def _quoted(row: str) -> str:
+    """The row's term, for MATCH. No term has a quote."""
+    return f"""'"' || {NAMESPACE_NUMBER} || '_' || {row}.[term] || '"'"""
+
+
+_MATCHING = "SELECT rowid AS [passage] FROM Terms WHERE Terms MATCH"
 _ALL_PASSAGES = (
     "FROM Passages AS p CROSS JOIN Items AS i CROSS JOIN Namespaces AS s"
     f" WHERE i.[number] = p.[passage] / {PASSAGES_PER_ITEM} AND s.[namespace] = i.[namespace]"
@@ -27,8 +33,10 @@ NATIVE = {
     " SELECT p.[passage], length(replace(p.[terms], ' ', '')) - length(p.[terms]),"
     f" -length({_prefixed('s.[number]')}) {_ALL_PASSAGES}"
     ") GROUP BY doc HAVING SUM(n) <> 0 OR SUM(size) <> 0)",
-    "found_terms": "group_concat(h.[term] || ' ' || h.[frequency], ' ')",
-    "postings": "SELECT q.[value] AS [term], v.doc AS [passage], COUNT(*) AS [frequency]"
-    " FROM LIST(@terms) AS q CROSS JOIN TermInstances AS v"
-    f" WHERE v.term = {NAMESPACE_NUMBER} || '_' || q.[value] GROUP BY q.[value], v.doc",
+    "passage_terms": f"n.[terms] || i.[tag_terms] || {MARK_IF_IMPORTANT}",
+    "with_term": f"{_MATCHING} {_quoted('a')}",
+    "with_both_terms": f"{_MATCHING} {_quoted('a')} || ' ' || {_quoted('b')}",
+    "passage_list": "group_concat(h.[passage], ' ')",
+    # A subquery with a limit is not merged into its users, each of which would count again.
+    "only_once": " LIMIT -1 OFFSET 0",
 }

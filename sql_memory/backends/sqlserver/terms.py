@@ -1,7 +1,7 @@
 """The search index's statements that only SQL Server needs: terms are rows of a plain table."""
 
 from ..operation import EXACT
-from ..statements.index import NAMESPACE_NUMBER, PASSAGES_PER_ITEM, STAMPED, passages_of
+from ..statements.index import MARK_IF_IMPORTANT, NAMESPACE_NUMBER, PASSAGES_PER_ITEM, STAMPED, passages_of
 
 _SPLIT = "CROSS APPLY STRING_SPLIT(p.[terms], N' ') AS w"
 _TERM = f"CAST(w.[value] AS NVARCHAR(64)) {EXACT}"
@@ -16,6 +16,9 @@ _ALL_TERMS = (
     f" WHERE DATALENGTH(w.[value]) > 0 GROUP BY s.[number], {_TERM}, p.[passage]"
 )
 _ADD_TERMS = "INSERT INTO memory.Terms ([namespace_number], [term], [passage], [frequency])"
+_WITH_TERM = (
+    f"SELECT t.[passage] FROM memory.Terms AS t WHERE t.[namespace_number] = {NAMESPACE_NUMBER} AND t.[term] = a.[term]"
+)
 
 NATIVE = {
     "vector_length": "(s.[dimensions] + 2) / 3 * 4",
@@ -29,8 +32,10 @@ NATIVE = {
     "count_wrong_terms": f"SELECT COUNT(*) AS [count] FROM (SELECT [passage] FROM ({_ALL_TERMS} UNION ALL"
     " SELECT [namespace_number], [term], [passage], 0 - [frequency] FROM memory.Terms) AS compared"
     " GROUP BY [namespace_number], [term], [passage] HAVING SUM([frequency]) <> 0) AS wrong",
-    "found_terms": "CAST(STRING_AGG(CAST(CONCAT(h.[term], N' ', h.[frequency]) AS NVARCHAR(MAX)), N' ')"
-    " AS NVARCHAR(MAX))",
-    "postings": "SELECT t.[term], t.[passage], t.[frequency] FROM LIST(@terms) AS q JOIN memory.Terms AS t"
-    f" ON t.[term] = q.[value] WHERE t.[namespace_number] = {NAMESPACE_NUMBER}",
+    "passage_terms": f"CONCAT(n.[terms], i.[tag_terms], {MARK_IF_IMPORTANT})",
+    "with_term": _WITH_TERM,
+    "with_both_terms": f"{_WITH_TERM} AND EXISTS (SELECT 1 FROM memory.Terms AS u"
+    " WHERE u.[namespace_number] = t.[namespace_number] AND u.[term] = b.[term] AND u.[passage] = t.[passage])",
+    "passage_list": "CAST(STRING_AGG(CAST(h.[passage] AS VARCHAR(MAX)), ' ') AS VARCHAR(MAX))",
+    "only_once": "",
 }

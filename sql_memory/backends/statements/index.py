@@ -11,6 +11,12 @@ from ..operation import NOW, IfUnchanged, RowSet, assignments, copied, insert
 
 PASSAGES_PER_ITEM = 65536
 
+# Terms that no text has. They keep an old item that matters from being lost among the many that share its words.
+KEPT_MARK = "#kept"
+IMPORTANT_MARK = "#important"
+ROUTINE_IMPORTANCE = 3
+MARK_IF_IMPORTANT = f"CASE WHEN i.[importance] > {ROUTINE_IMPORTANCE} THEN ' {IMPORTANT_MARK}' ELSE '' END"
+
 ENTRY_COLUMNS = (
     *(
         "id",
@@ -81,7 +87,7 @@ def add_passages(owner: str = "ordering") -> tuple[str, ...]:
     values = {
         "passage": f"i.[number] * {PASSAGES_PER_ITEM} + n.[ordinal]",
         **copied(PASSAGE_COLUMNS, "n"),
-        "terms": "CONCAT(n.[terms], i.[tag_terms])",
+        "terms": "{{passage_terms}}",
     }
     source = f"FROM {PASSAGES} CROSS JOIN memory.Items AS i WHERE i.[{owner}] = n.[owner] AND {stamped_too('i')}"
     return insert("Passages", values, source), "{{add_terms}}", _count_passages("+")
@@ -108,3 +114,14 @@ def change_entries(rows: RowSet, values: Mapping[str, str], where: str) -> str:
 
 def has_entry(column: str) -> str:
     return f"EXISTS (SELECT 1 FROM memory.Items AS e WHERE e.{OURS} AND e.[{column}] = r.[{column}])"
+
+
+_STAMPED_SKETCHES = f"FROM memory.Items AS i CROSS JOIN memory.SketchedItems AS k WHERE {STAMPED} AND k.[number] = i.[number]"
+OUR_SETS = f"[vector_set] IN (SELECT [vector_set] FROM memory.VectorSets WHERE {OURS})"
+ERASE_SKETCHES = (
+    f"UPDATE memory.Sketches SET [sketch] = NULL WHERE {OUR_SETS}"
+    f" AND [through_revision] IN (SELECT k.[through_revision] {_STAMPED_SKETCHES})",
+    f"DELETE FROM memory.SketchedItems WHERE [number] IN (SELECT i.[number] FROM memory.Items AS i WHERE {STAMPED})",
+    f"UPDATE memory.VectorSets SET [epoch] = [epoch] + 1 WHERE {OURS}"
+    f" AND EXISTS (SELECT 1 FROM memory.Items AS i WHERE {STAMPED})",
+)

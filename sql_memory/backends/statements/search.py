@@ -1,75 +1,105 @@
-"""Finding candidates for a search."""
+"""Finding candidates for a search: first the passages that have its terms, and then their rows."""
 
 from functools import cache
 
+from ...kinds import SEARCHED
 from ..operation import LIMIT, Operation, names, query
-from .index import IN_VIEW, OURS, PASSAGES_PER_ITEM
+from .index import IMPORTANT_MARK, IN_VIEW, KEPT_MARK, OURS, PASSAGES_PER_ITEM
 from .items import FILTERS
-from .vectors import THE_SET
+from .sketches import CATCH_UP
 
-_CANDIDATE = names(
-    ("number", "id", "kind", "revision", "session", "position", "speaker_key", "importance", "at", "cues"),
-    "i",
-)
+# Of a long query, the rarest terms are read, until they come to this many times @most passages.
+_READ_LISTS = 16
+_PAIRED_TERMS = 6
+
+_MOST = "OFFSET 0 ROWS FETCH NEXT @most ROWS ONLY"
 _ELIGIBLE = f"i.{OURS} AND {IN_VIEW} AND {FILTERS}"
 _TOTALS = f"SELECT [revision], [passages], [words] FROM memory.Namespaces WHERE {OURS}"
 
-# The score here only picks the candidates. The ranking works from `matched`, alike for every backend.
-_MATCHES = (
-    "WITH hits AS ({{postings}}),"
-    " counts AS (SELECT [term], COUNT(*) AS [count] FROM hits GROUP BY [term]),"
-    f" weights AS (SELECT c.[term], LOG(1 + ABS(s.[passages] - c.[count] + 0.5E0) / (c.[count] + 0.5E0)) AS [weight]"
-    f" FROM counts AS c CROSS JOIN memory.Namespaces AS s WHERE s.{OURS}),"
-    " scored AS (SELECT h.[passage], {{found_terms}} AS [matched],"
-    " SUM(w.[weight] * h.[frequency] / (h.[frequency] + 1E0)) AS [weight]"
-    " FROM hits AS h JOIN weights AS w ON w.[term] = h.[term] GROUP BY h.[passage]),"
-    " placed AS (SELECT [passage], [matched], [weight], ROW_NUMBER() OVER"
-    f" (PARTITION BY [passage] / {PASSAGES_PER_ITEM} ORDER BY [weight] DESC, [passage]) AS [place] FROM scored)"
-    f" SELECT {_CANDIDATE}, b.[matched], p.[passage], p.[words]"
-    " FROM placed AS b CROSS JOIN memory.Items AS i CROSS JOIN memory.Passages AS p"
-    f" WHERE b.[place] = 1 AND i.[number] = b.[passage] / {PASSAGES_PER_ITEM} AND p.[passage] = b.[passage]"
-    f" AND {_ELIGIBLE} ORDER BY ROUND(b.[weight] * (1 + i.[importance] / 25E0) / (1 + p.[words] / 400E0), 6) DESC,"
-    f" i.[at] DESC, i.[number] DESC {LIMIT}"
-)
-_COUNTS = "SELECT [term], COUNT(*) AS [count] FROM ({{postings}}) AS hits GROUP BY [term]"
 
-_NEW_VECTORS = (
-    "SELECT v.[passage], v.[vector], i.[revision], i.[session]"
-    " FROM memory.Vectors AS v CROSS JOIN memory.Items AS i"
-    f" WHERE v.[vector_set] = @vector_set AND v.[revision] > @revision"
-    f" AND i.[number] = v.[passage] / {PASSAGES_PER_ITEM} AND i.{OURS}"
-)
+def _newest(having: str, only_eligible: bool) -> str:
+    """The newest passages of those in the hole, as one text."""
+    joined = f" CROSS JOIN memory.Items AS i WHERE i.[number] = m.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE}"
+    newest = f"SELECT m.[passage] FROM ({having}) AS m{joined * only_eligible} ORDER BY m.[passage] DESC {_MOST}"
+    return f"(SELECT {{{{passage_list}}}} FROM ({newest}) AS h)"
+
+
+def _postings(only_eligible: bool) -> str:
+    """Each term's count and newest passages. A term that has more also gives those that it shares with each other."""
+    in_pairs = _newest("{{with_both_terms}}", only_eligible)
+    is_common = f"b.[count] > @most AND b.[place] <= {_PAIRED_TERMS}"
+    return (
+        "WITH counts AS (SELECT a.[term], (SELECT COUNT(*) FROM ({{with_term}}) AS m) AS [count]"
+        " FROM (SELECT [value] AS [term] FROM LIST(@terms) AS q) AS a{{only_once}}),"
+        " rarest AS (SELECT [term], [count], ROW_NUMBER() OVER (ORDER BY [count], [term]) AS [place],"
+        " SUM(CASE WHEN [count] > @most THEN @most ELSE [count] END) OVER (ORDER BY [count], [term]) AS [spent]"
+        " FROM counts WHERE [count] > 0),"
+        f" marks AS (SELECT '{KEPT_MARK}' AS [term] UNION ALL SELECT '{IMPORTANT_MARK}')"
+        f" SELECT a.[term], a.[term] AS [other], a.[count], CASE WHEN a.[spent] / {_READ_LISTS} <= @most"
+        f" THEN {_newest('{{with_term}}', only_eligible)} END AS [matched] FROM rarest AS a"
+        f" UNION ALL SELECT b.[term], a.[term], b.[count], {in_pairs}"
+        f" FROM rarest AS b CROSS JOIN rarest AS a WHERE {is_common} AND a.[place] < b.[place]"
+        f" UNION ALL SELECT b.[term], b.[term], b.[count], {in_pairs}"
+        f" FROM rarest AS b CROSS JOIN marks AS a WHERE {is_common}"
+    )
 
 
 @cache
-def match(with_vectors: bool, with_filters: bool) -> Operation:
-    """The totals, the terms' counts and the best matches. With vectors, also what is needed to catch up on them."""
-    answers = [_TOTALS, _COUNTS, _MATCHES]
-    if with_vectors:
-        answers += [
-            f"SELECT [revision], [embedded_through] FROM memory.VectorSets WHERE {THE_SET}",
-            _NEW_VECTORS,
-        ]
-    if with_vectors and with_filters:
-        answers.append(f"SELECT i.[number] FROM memory.Items AS i WHERE {_ELIGIBLE}")
+def match(with_vectors: bool, only_eligible: bool, in_session: bool) -> Operation:
+    """The totals and the terms' passages. With vectors, also the new ones, and up to @limit eligible items."""
+    answers = [_TOTALS, _postings(only_eligible), *CATCH_UP * with_vectors]
+    if with_vectors and only_eligible:
+        scanned = (
+            "memory.Items AS i WHERE i.[session] = @session"
+            if in_session
+            else "LIST(@all_kinds) AS a CROSS JOIN memory.Items AS i WHERE i.[kind] = a.[value]"
+            " AND i.[at] >= @period_start AND i.[at] <= @period_end"
+        )
+        answers.append(
+            "SELECT {{passage_list}} AS [matched] FROM"
+            f" (SELECT i.[number] AS [passage] FROM {scanned} AND {_ELIGIBLE} ORDER BY (SELECT NULL) {LIMIT}) AS h"
+        )
     return query(*answers)
 
 
-_NEAR = (
-    "SELECT [value] AS [number] FROM LIST(@numbers) AS k UNION SELECT [value] FROM LIST(@seeds) AS k"
-    " UNION SELECT e.[number] FROM LIST(@seeds) AS k CROSS JOIN memory.Items AS c CROSS JOIN memory.Items AS e"
-    f" WHERE c.[number] = k.[value] AND e.{OURS} AND e.[session] = c.[session]"
-    " AND e.[position] >= c.[position] - 2 AND e.[position] <= c.[position] + 2"
+_AROUND_SEEDS = (
+    f"SELECT e.[number] * {PASSAGES_PER_ITEM} FROM LIST(@seeds) AS k CROSS JOIN memory.Items AS c"
+    f" CROSS JOIN memory.Items AS e WHERE c.[number] = k.[value] AND e.{OURS} AND e.[session] = c.[session]"
+    " AND e.[position] >= c.[position] - 2 AND e.[position] <= c.[position] + 2 AND e.[number] <> c.[number]"
+)
+_REPEATS = "(DATALENGTH(p.[terms]) - DATALENGTH(REPLACE(p.[terms], @term, ''))) / DATALENGTH(@term)"
+# Of passages that have the same terms, the short and the important, and those that repeat the rarest term.
+_BEST_OF_TIED = (
+    "SELECT [passage] FROM (SELECT p.[passage] FROM LIST(@tied) AS k CROSS JOIN memory.Passages AS p"
+    f" CROSS JOIN memory.Items AS i WHERE p.[passage] = k.[value] AND i.[number] = k.[value] / {PASSAGES_PER_ITEM}"
+    f" AND i.{OURS} AND {IN_VIEW}"
+    f" ORDER BY (25 + i.[importance]) * (2000 - 2000 / (1 + {_REPEATS})) * 400 / (400 + p.[words]) DESC,"
+    " i.[at] DESC, i.[number] DESC OFFSET 0 ROWS FETCH NEXT @spare ROWS ONLY) AS best"
+)
+_LATEST_OF_KIND = (
+    "SELECT * FROM (SELECT i.[number], i.[importance], i.[at] FROM memory.Items AS i WHERE i.[kind] = '{0}'"
+    f" AND i.[at] >= @period_start AND i.[at] < @period_end AND {_ELIGIBLE}"
+    f" AND (@kinds IS NULL OR '{{0}}' IN (SELECT [value] FROM LIST(@kinds) AS k)) ORDER BY i.[at] DESC, i.[ordering] DESC {_MOST}) AS latest"
 )
 _IN_PERIOD = (
-    f"SELECT {_CANDIDATE} FROM LIST(@all_kinds) AS a CROSS JOIN memory.Items AS i WHERE i.[kind] = a.[value]"
-    f" AND i.[at] >= @period_start AND i.[at] < @period_end AND {_ELIGIBLE}"
-    f" ORDER BY i.[importance] DESC, i.[at] DESC, i.[number] DESC {LIMIT}"
+    f"SELECT [number] * {PASSAGES_PER_ITEM} FROM (SELECT [number]"
+    f" FROM ({' UNION ALL '.join(map(_LATEST_OF_KIND.format, SEARCHED))}) AS dated"
+    f" ORDER BY [importance] DESC, [at] DESC, [number] DESC {LIMIT}) AS best"
 )
+_ITEM_COLUMNS = ("id", "kind", "revision", "session", "position", "speaker_key", "importance", "at", "cues")
 
 
 @cache
-def surroundings(with_period: bool) -> Operation:
-    """The listed items, the seeds and the messages around them, and the items from a period."""
-    near = f"SELECT {_CANDIDATE} FROM ({_NEAR}) AS near CROSS JOIN memory.Items AS i WHERE i.[number] = near.[number]"
-    return query(f"{near} AND {_ELIGIBLE}", *[_IN_PERIOD] * with_period)
+def candidates(with_ties: bool, with_period: bool, with_vectors: bool) -> Operation:
+    """The chosen passages, the messages around the seeds, the best of the tied, and the items from a period."""
+    wanted = ["SELECT [value] AS [passage] FROM LIST(@chosen) AS k", _AROUND_SEEDS]
+    wanted += [_BEST_OF_TIED] * with_ties + [_IN_PERIOD] * with_period
+    columns = f"p.[passage], p.[words], p.[terms], {names(_ITEM_COLUMNS, 'i')}"
+    tables = f"({' UNION '.join(wanted)}) AS w CROSS JOIN memory.Passages AS p CROSS JOIN memory.Items AS i"
+    if with_vectors:
+        columns += ", v.[vector], v.[revision] AS [seen_revision]"
+        tables += " LEFT JOIN memory.Vectors AS v ON v.[passage] = w.[passage] AND v.[vector_set] = @vector_set"
+    return query(
+        f"SELECT {columns} FROM {tables} WHERE p.[passage] = w.[passage]"
+        f" AND i.[number] = w.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE}"
+    )

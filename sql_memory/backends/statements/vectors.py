@@ -14,10 +14,10 @@ SETS = query(_SETS)
 MODEL_NAMESPACES = query("SELECT DISTINCT [namespace] FROM memory.VectorSets")
 
 # Takes the namespace's lock, which keeps its items still, without taking a revision.
-_HOLD = f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS}"
+HOLD = f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS}"
 ADD_SET = Operation(
     (
-        Guard(_HOLD),
+        Guard(HOLD),
         insert(
             "VectorSets",
             parameters("namespace", "model", "dimensions", "probe", "embedded_through", "complete"),
@@ -43,7 +43,7 @@ COUNT_PENDING = query(f"SELECT COUNT(*) AS [count] {_PENDING}")
 _VECTORS = RowSet("vectors", "r", ("passage", "seen_revision", "vector"))
 STORE = Operation(
     (
-        _HOLD,
+        HOLD,
         Guard(
             "UPDATE memory.VectorSets SET [revision] = [revision] + 1, [embedded_through] ="
             f" CASE WHEN [embedded_through] = @revision THEN @embedded_through ELSE [embedded_through] END"
@@ -65,19 +65,27 @@ STORE = Operation(
     row_sets=[_VECTORS],
 )
 
+
+def _drop_sketches(sets: str) -> list[str]:
+    return [f"DELETE FROM memory.{table} WHERE [vector_set] {sets}" for table in ("Sketches", "SketchedItems")]
+
+
 _OTHER_SETS = f"FROM memory.VectorSets WHERE {OURS} AND [vector_set] <> @vector_set"
 # All zeros stands for a text that the embedder refused, which gets another try.
 START_OVER = Operation(
     (
-        f"UPDATE memory.VectorSets SET [embedded_through] = 0, [complete] = 1 WHERE {THE_SET}",
+        HOLD,
+        f"UPDATE memory.VectorSets SET [embedded_through] = 0, [complete] = 1, [epoch] = [epoch] + 1 WHERE {THE_SET}",
+        *_drop_sketches("= @vector_set"),
         "DELETE FROM memory.Vectors WHERE [vector_set] = @vector_set AND [vector] = @vector",
     ),
     is_slow=True,
 )
 DROP_OTHER_SETS = Operation(
     (
-        _HOLD,
+        HOLD,
         f"DELETE FROM memory.Vectors WHERE [vector_set] IN (SELECT [vector_set] {_OTHER_SETS})",
+        *_drop_sketches(f"IN (SELECT [vector_set] {_OTHER_SETS})"),
         f"DELETE {_OTHER_SETS}",
     ),
     is_slow=True,

@@ -1,0 +1,77 @@
+"""The vectors that are in no sketch, held whole. In a namespace of usual size, that is all of them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..kinds import Record
+from .embedding import Vectors, dots, from_bytes
+from .sketches import Passages
+
+_LABELS = ("passage", "revision", "item_revision")
+
+
+class RecentVectors:
+    """Not safe across threads."""
+
+    def __init__(self, dimensions: int) -> None:
+        self._dimensions = dimensions
+        self._vectors: Vectors = np.empty((0, dimensions), np.float32)
+        self._labels: Passages = np.empty((0, len(_LABELS)), np.int64)
+        self._rows: dict[int, int] = {}
+        """By passage."""
+        self.sum = np.zeros(dimensions)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @property
+    def passages(self) -> Passages:
+        return self._labels[: len(self), 0]
+
+    def dots(self, vector: Vectors) -> Vectors:
+        return dots(self._vectors[: len(self)], vector)
+
+    def add(self, rows: list[Record]) -> None:
+        """The rows must be newer than any that are held."""
+        self.drop(row["passage"] for row in rows)
+        rows = [row for row in rows if len(row["vector"]) == self._dimensions and any(row["vector"])]
+        if not rows:
+            return
+        start, end = len(self), len(self) + len(rows)
+        if end > len(self._vectors):
+            self._resize(end + start // 4 + 16)
+        self._vectors[start:end] = from_bytes([row["vector"] for row in rows], self._dimensions)
+        self._labels[start:end] = [(row["passage"], row["revision"], row["item_revision"]) for row in rows]
+        self._rows.update(zip([row["passage"] for row in rows], range(start, end), strict=True))
+        self.sum += self._vectors[start:end].sum(axis=0, dtype=np.float64)
+
+    def drop(self, passages: Iterable[int]) -> None:
+        for passage in passages:
+            if (row := self._rows.pop(passage, None)) is not None:
+                self.sum -= self._vectors[row]
+                if row < (last := len(self)):
+                    self._vectors[row], self._labels[row] = self._vectors[last], self._labels[last]
+                    self._rows[self._labels.item(row, 0)] = row
+
+    def drop_through(self, revision: int, among: Iterable[int] | None = None) -> None:
+        """Drops what was stored up to that revision of the set."""
+        passages = self._rows if among is None else self._rows.keys() & among
+        self.drop([passage for passage in passages if self._labels.item(self._rows[passage], 1) <= revision])
+        if len(self._vectors) > 4 * len(self) + 1024:
+            self._resize(len(self))
+
+    def current(self, rows: list[Record]) -> tuple[list[Record], Vectors]:
+        """Those of the candidates' rows whose vectors are held and up to date, and the vectors."""
+        held = [row for row in rows if row["passage"] in self._rows]
+        places = np.array([self._rows[row["passage"]] for row in held], np.intp)
+        is_current = self._labels[places, 2] == [row["revision"] for row in held]
+        if not is_current.all():
+            held, places = [row for row, ok in zip(held, is_current, strict=True) if ok], places[is_current]
+        return held, self._vectors[places]
+
+    def _resize(self, capacity: int) -> None:
+        vectors, labels = self._vectors[: len(self)], self._labels[: len(self)]
+        self._vectors = np.empty((capacity, self._dimensions), np.float32)
+        self._labels = np.empty((capacity, len(_LABELS)), np.int64)
+        self._vectors[: len(self)], self._labels[: len(self)] = vectors, labels

@@ -33,7 +33,7 @@ NATIVE = {
     " SELECT p.[passage], length(replace(p.[terms], ' ', '')) - length(p.[terms]),"
     f" -length({_prefixed('s.[number]')}) {_ALL_PASSAGES}"
     ") GROUP BY doc HAVING SUM(n) <> 0 OR SUM(size) <> 0)",
-    "passage_terms": f"n.[terms] || i.[tag_terms] || {MARK_IF_IMPORTANT}",
+    "item_terms": f"i.[tag_terms] || {MARK_IF_IMPORTANT}",
     "with_term": f"{_MATCHING} {_quoted('a')}",
     "with_both_terms": f"{_MATCHING} {_quoted('a')} || ' ' || {_quoted('b')}",
     "passage_list": "group_concat(h.[passage], ' ')",

@@ -32,7 +32,7 @@ NATIVE = {
     "count_wrong_terms": f"SELECT COUNT(*) AS [count] FROM (SELECT [passage] FROM ({_ALL_TERMS} UNION ALL"
     " SELECT [namespace_number], [term], [passage], 0 - [frequency] FROM memory.Terms) AS compared"
     " GROUP BY [namespace_number], [term], [passage] HAVING SUM([frequency]) <> 0) AS wrong",
-    "passage_terms": f"CONCAT(n.[terms], i.[tag_terms], {MARK_IF_IMPORTANT})",
+    "item_terms": f"CONCAT(i.[tag_terms], {MARK_IF_IMPORTANT})",
     "with_term": _WITH_TERM,
     "with_both_terms": f"{_WITH_TERM} AND EXISTS (SELECT 1 FROM memory.Terms AS u"
     " WHERE u.[namespace_number] = t.[namespace_number] AND u.[term] = b.[term] AND u.[passage] = t.[passage])",

@@ -87,7 +87,7 @@ def add_passages(owner: str = "ordering") -> tuple[str, ...]:
     values = {
         "passage": f"i.[number] * {PASSAGES_PER_ITEM} + n.[ordinal]",
         **copied(PASSAGE_COLUMNS, "n"),
-        "terms": "{{passage_terms}}",
+        "terms": "CONCAT(n.[terms], {{item_terms}})",
     }
     source = f"FROM {PASSAGES} CROSS JOIN memory.Items AS i WHERE i.[{owner}] = n.[owner] AND {stamped_too('i')}"
     return insert("Passages", values, source), "{{add_terms}}", _count_passages("+")

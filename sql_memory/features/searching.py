@@ -57,8 +57,7 @@ class Searching(Feature):
         moment = values.time("now", now) or clock.now()
         backend = self._store.open()
         asked = question.read_question(query, moment)
-        results: Rows[AnyItem] = Rows()
-        results.about = {"view": "search", "query": query}
+        results = Rows[AnyItem]().shown_as("search", query=query)
         if not limit or not (asked.weights or asked.period):
             return results
         count = min(max(limit, hits.RIVALS_AMONG), _MOST_HITS)

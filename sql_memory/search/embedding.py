@@ -80,7 +80,7 @@ def from_bytes(stored: Sequence[bytes], dimensions: int) -> Vectors:
 
 def dots(vectors: Vectors, other: Vectors) -> Vectors:
     """Row by row: one large product would wake the BLAS library's threads, which then spin for longer than it took."""
-    return np.matmul(vectors[:, None, :], other)[:, 0]
+    return np.matmul(vectors[:, None, :], other)[:, 0]  # type: ignore[no-any-return]
 
 
 def _unit(vectors: Vectors) -> Vectors:

@@ -29,7 +29,7 @@ class Nominee(NamedTuple):
 
 def distances(along_mean: Vectors, mean: Vectors) -> Vectors:
     """From the mean to vectors of length 1, given their products with it."""
-    return np.sqrt(np.maximum(1 - 2 * along_mean + mean @ mean, _LEAST_DISTANCE))  # type: ignore[no-any-return]
+    return np.sqrt(np.maximum(1 - 2 * along_mean + mean @ mean, _LEAST_DISTANCE))
 
 
 class Matrix:

@@ -50,7 +50,9 @@ def make_sketch(rows: list[Record], dimensions: int) -> bytes:
     vectors = from_bytes([row["vector"] for row in rows], dimensions)
     mean = vectors.sum(axis=0) / max(len(rows), 1)
     passages = np.array([row["passage"] for row in rows], "<i8")
-    data = mean.astype("<f4").tobytes() + passages.tobytes() + _words((vectors - mean) @ _planes(dimensions).T).T.tobytes()
+    data: bytes = (
+        mean.astype("<f4").tobytes() + passages.tobytes() + _words((vectors - mean) @ _planes(dimensions).T).T.tobytes()
+    )
     return data + _checksum(data)
 
 

@@ -24,7 +24,9 @@ def sketch_next(backend: Backend, namespace: str, vector_set: int, dimensions: i
     place = {**(blank or new)[0], "vector_set": vector_set}
     rows = backend.read(sql.VECTORS, **place)[0]
     # Refused if a vector has gone meanwhile, or another process has made it. The next step looks again.
-    backend.run(sql.STORE, {**place, "namespace": namespace, "sketch": make_sketch(rows, dimensions), "count": len(rows)})
+    backend.run(
+        sql.STORE, {**place, "namespace": namespace, "sketch": make_sketch(rows, dimensions), "count": len(rows)}
+    )
     return True
 
 

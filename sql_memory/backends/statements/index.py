@@ -116,7 +116,9 @@ def has_entry(column: str) -> str:
     return f"EXISTS (SELECT 1 FROM memory.Items AS e WHERE e.{OURS} AND e.[{column}] = r.[{column}])"
 
 
-_STAMPED_SKETCHES = f"FROM memory.Items AS i CROSS JOIN memory.SketchedItems AS k WHERE {STAMPED} AND k.[number] = i.[number]"
+_STAMPED_SKETCHES = (
+    f"FROM memory.Items AS i CROSS JOIN memory.SketchedItems AS k WHERE {STAMPED} AND k.[number] = i.[number]"
+)
 OUR_SETS = f"[vector_set] IN (SELECT [vector_set] FROM memory.VectorSets WHERE {OURS})"
 ERASE_SKETCHES = (
     f"UPDATE memory.Sketches SET [sketch] = NULL WHERE {OUR_SETS}"

@@ -178,6 +178,7 @@ def drop_entries(chosen: str) -> tuple[str, ...]:
     return (
         *index.LOCK,
         f"UPDATE memory.Items SET [revision] = {REVISION} WHERE {OURS} AND {chosen}",
+        *index.ERASE_SKETCHES,
         *index.REMOVE_PASSAGES,
     )
 

@@ -79,7 +79,8 @@ _BEST_OF_TIED = (
 _LATEST_OF_KIND = (
     "SELECT * FROM (SELECT i.[number], i.[importance], i.[at] FROM memory.Items AS i WHERE i.[kind] = '{0}'"
     f" AND i.[at] >= @period_start AND i.[at] < @period_end AND {_ELIGIBLE}"
-    f" AND (@kinds IS NULL OR '{{0}}' IN (SELECT [value] FROM LIST(@kinds) AS k)) ORDER BY i.[at] DESC, i.[ordering] DESC {_MOST}) AS latest"
+    f" AND (@kinds IS NULL OR '{{0}}' IN (SELECT [value] FROM LIST(@kinds) AS k))"
+    f" ORDER BY i.[at] DESC, i.[ordering] DESC {_MOST}) AS latest"
 )
 _IN_PERIOD = (
     f"SELECT [number] * {PASSAGES_PER_ITEM} FROM (SELECT [number]"

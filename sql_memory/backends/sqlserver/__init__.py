@@ -114,12 +114,16 @@ class SQLServerBackend(Backend):
 
     def stream(self, operation: Operation, params: Params, receive: Callable[[Stream], T]) -> T:
         def attempt(seconds: float) -> T:
-            frozen = streaming.at_one_moment(operation, self._has_snapshots(seconds))
-            batch, values = dialect.prepare(frozen, params, None)
+            has_snapshots = self._has_snapshots(seconds)
+            batch, values = dialect.prepare(streaming.at_one_moment(operation, has_snapshots), params, None)
 
             def run(cursor: Any) -> T:
+                if has_snapshots:
+                    cursor.execute(streaming.USE_SNAPSHOTS)
                 self._driver.execute(cursor, batch, values)
-                return receive(streaming.rows(cursor, len(operation.answers), _DECODERS))
+                received = receive(streaming.rows(cursor, len(operation.answers), _DECODERS))
+                cursor.execute(dialect.SESSION_OPTIONS)
+                return received
 
             return self._with_cursor(self._slow_pool, run, _LONGEST_STREAM, _MAINTENANCE_SECONDS)
 

@@ -12,6 +12,8 @@ from ..retry import TransientFault
 from ..statements.index import OURS
 
 HAS_SNAPSHOTS = query("SELECT 1 AS [one] FROM sys.databases WHERE [name] = DB_NAME() AND snapshot_isolation_state = 1")
+# Sent by itself, since Babelfish refuses it within a procedure.
+USE_SNAPSHOTS = "SET TRANSACTION ISOLATION LEVEL SNAPSHOT"
 
 # These are written without their namespace's lock.
 _UNLOCKED_TABLE = re.compile(r"\bFROM memory\.(?:TaskQueue|Sessions)\b")
@@ -21,13 +23,7 @@ _UNLOCKED_TABLE = re.compile(r"\bFROM memory\.(?:TaskQueue|Sessions)\b")
 def at_one_moment(operation: Operation, has_snapshots: bool) -> Operation:
     """Without snapshots, writers wait while the server copies the rows aside, but never for the network."""
     if has_snapshots:
-        return query(
-            "SET TRANSACTION ISOLATION LEVEL SNAPSHOT",
-            "BEGIN TRANSACTION",
-            *operation.answers,
-            "COMMIT",
-            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
-        )
+        return query("BEGIN TRANSACTION", *operation.answers, "COMMIT")
     scope = f" WHERE {OURS}" if OURS in operation.answers[0] else ""
     held = [_UNLOCKED_TABLE.sub(r"\g<0> WITH (HOLDLOCK)", answer) for answer in operation.answers]
     copies = [f"SELECT * INTO #answer{number} FROM ({answer}) AS answer" for number, answer in enumerate(held)]

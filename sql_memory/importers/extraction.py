@@ -32,14 +32,14 @@ _PATTERNS = {
         r"|(?:passed|completed|defended|earned) (?:my|our|the) (?:\S+ ){0,3}"
         r"(?:exam|degree|thesis|certification|migration)"
         r"|accepted (?:a|the) (?:job|offer)|started (?:a|my) new job"
-        r"|finally (?:finished|completed|fixed|got .* working))\b"
+        r"|finally (?:finished|completed|fixed|got (?:the|my|our) .* working))\b"
         r"|(?:version |v)\d[\w.]* (?:is|was|has been) (?:now )?(?:released|shipped|live|deployed)\b"
     ),
     "problem": (
         r"(?:the|my|our) (?:main |real |actual |underlying )?(?:problem|bug|root cause|issue)"
         r" (?:is|was|turned out to be) "
         r"|(?:i|we)(?:'m|'re| am| are|'ve been| have been) (?:still |also |really )?"
-        r"(?:having (?:some |a lot of )?(?:trouble|problems|issues)|struggling) \w"
+        r"(?:having (?:some |a lot of )?(?:trouble|problems|issues)|struggling) "
         r"|(?:the|my|our) (?:[\w./-]+ ){1,4}(?:keeps? (?:crashing|failing|freezing|timing out|dropping)"
         r"|crashes|fails (?:when|with|on|because)|(?:is|was) (?:broken|failing|crashing|leaking)|stopped working)\b"
     ),
@@ -63,11 +63,18 @@ _LEAD_IN = (
 _STATEMENT = re.compile(_LEAD_IN + "(?:" + "|".join(f"(?P<{name}>{each})" for name, each in _PATTERNS.items()) + ")")
 # What an assistant prefers or has achieved is mostly a story or a draft that it was asked for.
 _BY_ASSISTANT = re.compile(r"the (?:root cause|bug) |(?:the )?(?:problem|issue) (?:was|turned out)")
-_NOT_ALONE = re.compile(
-    r"^(?:\S+ ){0,7}(?:it|this|these|those|them|him|her|one|ones|former|latter|above|following|option)\b"
-    r"|\b(?:if|might|maybe|perhaps)\b|[\[\]{}]"
+# Straight after the opening words, these stand for something that was said before.
+_POINTS_BACK = re.compile(
+    r"\s*(?:(?!because |since |as |and |so )[^\s,]+ ){0,3}"
+    r"(?:it|this(?! (?:morning|week|month|year))|these|those|them|him|her|ones?|former|latter|option)\b"
 )
-_STOCK_ADVICE = re.compile(r"\b(?:check(?:ing)?|consult(?:ing)?|contact(?:ing)?|reach(?:ing)? out|research(?:ing)?)\b")
+_UNSURE_OR_PARTIAL = re.compile(
+    r"\b(?:if|might|maybe|perhaps|above|following|mentioned)\b|[\[\]{}]|^[^\"]*\"[^\"]*$"
+    r"|^(?:\w+ ){2,3}(?:is|was) (?:now )?(?:fixed|solved|resolved|gone|closed)\b"
+)
+_STOCK_ADVICE = re.compile(
+    r"\b(?:check|consult|contact|reach|research|visit|book|explor)(?:e|ing)?\b|reviews|trying out"
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|vs)\.)(?<!\b(?:Mrs|e\.g|i\.e)\.)\s+")
 _SHORTEST_WORDS, _LONGEST = 4, 300
 # Longer than this, a user's message is mostly something that they have pasted.
@@ -97,6 +104,8 @@ def _type_of(sentence: str, is_assistant: bool) -> str | None:
         return None
     name = str(found.lastgroup)
     said = plain[found.start(name) :]
-    if _NOT_ALONE.search(said) or (name == "advice" and _STOCK_ADVICE.search(said)):
+    if _POINTS_BACK.match(plain, found.end()) or _UNSURE_OR_PARTIAL.search(said):
+        return None
+    if name == "advice" and _STOCK_ADVICE.search(said):
         return None
     return name if not is_assistant or name == "advice" or _BY_ASSISTANT.match(said) else None

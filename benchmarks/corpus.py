@@ -25,8 +25,9 @@ class Corpus:
         self.speakers = sorted({turn.get("name", "") for turn in turns})
         self.questions = [question["text"] for case in cases for question in case["questions"]]
 
-    def session(self, number):
-        chance = random.Random(number)
+    def session(self, number, draw=0):
+        """Each `draw` gives other messages at the same times."""
+        chance = random.Random(number + (draw << 32))
         pair = chance.choices(self.speakers, k=2)
         return [
             {

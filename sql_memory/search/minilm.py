@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,8 @@ class MiniLM:
         """
         if len(texts) < _WORTH_THREADS or _THREADS == 1:
             return np.array([self._embed(text) for text in texts])
+        from concurrent.futures import ThreadPoolExecutor
+
         with ThreadPoolExecutor(_THREADS, "sql-memory model") as threads:
             return np.array(list(threads.map(self._embed, texts)))
 
@@ -76,12 +78,26 @@ def _locate(name: str, folder: str | None) -> Path:
             if candidate.is_file():
                 return candidate
         raise ConfigError(f"The model folder {folder} has no {name}. Copy it there from {REPOSITORY}.")
+    if cached := _in_hub_cache(name):
+        return cached
     with no_fork:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    # The cache is asked first, since the hub's client would check for a newer version on every load.
-    cached = try_to_load_from_cache(REPOSITORY, name)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, name))
+    # Asked first, since the hub's client would check for a newer version on every load.
+    known = try_to_load_from_cache(REPOSITORY, name)
+    return Path(known if isinstance(known, str) else hf_hub_download(REPOSITORY, name))
+
+
+def _in_hub_cache(name: str) -> Path | None:
+    """Looks where the hub's client keeps files, since importing it takes as long as loading the model."""
+    setting = os.environ.get
+    home = setting("HF_HOME") or Path(setting("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    hub = setting("HF_HUB_CACHE") or setting("HUGGINGFACE_HUB_CACHE") or Path(home, "hub")
+    with suppress(OSError, RuntimeError, ValueError):
+        folder = Path(hub, f"models--{REPOSITORY.replace('/', '--')}").expanduser()
+        file = folder / "snapshots" / (folder / "refs" / "main").read_text().strip() / name
+        return file if file.is_file() else None
+    return None
 
 
 def _load_tokenizer(file: Path) -> Callable[[str], list[int]]:

@@ -1,0 +1,74 @@
+"""Compares search with a search that reads every posting and every vector. This has to reach past the public API."""
+
+import sqlite3
+import statistics
+from contextlib import ExitStack, closing
+from unittest.mock import patch
+
+from sql_memory.search import candidates
+
+TOP = 10
+_NEAREST = 50
+_CHUNK = 50_000
+
+
+def shares_found(memory, questions):
+    """Of the exhaustive search's first hits, and of the vectors that are really nearest."""
+    with_model = memory.status()["search_mode"] != "words"
+    shares, named = {}, []
+    with ExitStack() as patches:
+        if with_model:
+            from sql_memory.search.comparison import Comparison
+
+            nearest = Comparison.nearest
+
+            def recorded(comparison, count):
+                named.append((comparison, nearest(comparison, count)))
+                return named[-1][1]
+
+            patches.enter_context(patch.object(Comparison, "nearest", recorded))
+        usual = [_hits(memory, question) for question in questions]
+        if with_model:
+            comparisons, read = zip(*named, strict=True)
+            exact = _really_nearest(memory.settings.path, comparisons)
+            shares[f"of the {TOP} nearest vectors, read"] = _share(exact, read)
+            by_query = {each._queries.tobytes(): passages for each, passages in zip(comparisons, exact, strict=True)}
+
+            def exactly(comparison, count):
+                nearest(comparison, count)
+                return by_query[comparison._queries.tobytes()]
+
+            patches.enter_context(patch.object(Comparison, "nearest", exactly))
+        patches.enter_context(patch.object(candidates, "_POSTINGS", 10**8))
+        exhaustive = [_hits(memory, question) for question in questions]
+    return shares | {f"of exhaustive search's first {TOP}, found": _share(exhaustive, usual)}
+
+
+def _hits(memory, question):
+    return [hit["id"] for hit in memory.search(question, TOP)]
+
+
+def _share(wanted, found):
+    pairs = zip(wanted, found, strict=True)
+    return statistics.mean(len({*best[:TOP]} & {*ours}) / len(best[:TOP]) for best, ours in pairs if best)
+
+
+def _really_nearest(path, comparisons):
+    import numpy as np
+
+    from sql_memory.search.embedding import from_bytes
+    from sql_memory.search.matrix import distances
+
+    queries, mean = np.array([each._queries[0] for each in comparisons]), comparisons[-1]._mean
+    scores, passages = [], []
+    with closing(sqlite3.connect(path)) as connection:
+        rows = connection.execute("SELECT passage, vector FROM Vectors")
+        while chunk := rows.fetchmany(_CHUNK):
+            numbers, stored = zip(*chunk, strict=True)
+            vectors = from_bytes(stored, len(mean))
+            contrasts = queries @ (vectors - mean).T / distances(vectors @ mean, mean)
+            best = np.argpartition(-contrasts, min(_NEAREST, len(chunk) - 1), axis=1)[:, :_NEAREST]
+            scores.append(np.take_along_axis(contrasts, best, axis=1))
+            passages.append(np.array(numbers)[best])
+    order = np.argsort(-np.hstack(scores), axis=1)[:, :_NEAREST]
+    return np.take_along_axis(np.hstack(passages), order, axis=1).tolist()

@@ -1,0 +1,171 @@
+"""How do the everyday calls slow down as a store grows? See docs/growth.md.
+
+A store of size N has N messages, N finished tasks and N/10 memories, in one namespace of one SQLite file.
+Each size is filled, timed and compared with exhaustive search in processes of its own.
+"""
+
+import argparse
+import itertools
+import multiprocessing
+import resource
+import shutil
+import sqlite3
+import statistics
+import sys
+import tempfile
+import time
+import uuid
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+if not __package__:
+    sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from benchmarks.corpus import SESSION_LENGTH, Corpus, SummingEmbedder
+from sql_memory import SQLMemory
+
+MESSAGES_PER_MEMORY = 10
+
+
+def open_store(args, size, with_model, **settings):
+    embedder = None
+    if with_model:
+        from sql_memory.search.minilm import MiniLM
+
+        embedder = SummingEmbedder(MiniLM(args.model_path), args.corpus.sentences, args.keep / "sentences.npy")
+    return SQLMemory(path=args.keep / f"{size}.db", embedder=embedder, **settings)
+
+
+def fill(args, size):
+    """Goes on from wherever an earlier run stopped."""
+    with open_store(args, size, with_model=False, synchronous="normal") as memory:
+        for number in range(size // SESSION_LENGTH):
+            if not memory.get_messages(f"s{number}", 1):
+                memory.add_messages(f"s{number}", args.corpus.session(number))
+            if number % MESSAGES_PER_MEMORY == 0 and memory.recall("notes", f"k{number * SESSION_LENGTH}") is None:
+                memory.remember_many(
+                    {"category": "notes", "key": f"k{key}", "content": message["content"], "at": message["at"]}
+                    for key, message in enumerate(args.corpus.session(number, 1), number * SESSION_LENGTH)
+                )
+        finish_a_task(memory)
+    copy_finished_task(args.keep / f"{size}.db", size)
+    if not args.words_only:
+        with open_store(args, size, with_model=True, synchronous="normal") as memory:
+            memory.flush()
+
+
+def finish_a_task(memory):
+    memory.queue_task("agent", "job")
+    memory.complete_task(memory.claim_next_task("agent")["id"])
+
+
+def copy_finished_task(path, count):
+    """In plain SQL, since three commits for each of a million tasks would take most of the run."""
+    with closing(sqlite3.connect(path)) as connection, connection:
+        columns = [row[1] for row in connection.execute("PRAGMA table_info(TaskQueue)")]
+        (have,) = connection.execute("SELECT COUNT(*) FROM TaskQueue").fetchone()
+        copied = ", ".join(":id" if column in ("id", "ordering") else f"[{column}]" for column in columns)
+        connection.executemany(
+            f"INSERT INTO TaskQueue SELECT {copied} FROM TaskQueue WHERE rowid = 1",
+            ({"id": str(uuid.UUID(int=number))} for number in range(have, count)),
+        )
+
+
+def milliseconds(args, call, inputs):
+    times = []
+    for each in inputs:
+        start = args.clock()
+        call(each)
+        times.append((args.clock() - start) * 1000)
+    return times
+
+
+def time_searches(args, size, with_model):
+    mode = "with the model" if with_model else "on words"
+    with open_store(args, size, with_model) as memory:
+        first, *times = milliseconds(args, memory.search, args.questions)
+        figures = {
+            f"search {mode}, p50": statistics.median(times),
+            f"search {mode}, p95": statistics.quantiles(times, n=20)[-1],
+            f"first search {mode}": first,
+        }
+        for name, given in {"one session": {"session": "s1"}, "memories only": {"kinds": "memory"}}.items():
+            times = milliseconds(args, lambda text, given=given: memory.search(text, **given), args.questions[:20])
+            figures[f"search {mode}, {name}"] = statistics.median(times)
+    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return figures | {f"peak memory {mode} (MB)": kilobytes / 1024}
+
+
+def time_other_calls(args, size):
+    with open_store(args, size, with_model=False) as memory:
+        texts = [message["content"] for message in args.corpus.session(0, 2)][: len(args.questions)]
+        keys = (f"k{number * MESSAGES_PER_MEMORY * SESSION_LENGTH % size + number}" for number in itertools.count())
+        calls = {
+            "remember": lambda text: memory.remember("new", str(uuid.uuid4().int), text),
+            "add_messages, one": lambda text: memory.add_messages("new", [{"role": "user", "content": text}]),
+            "log_event": lambda text: memory.log_event("noted", description=text),
+            "recall": lambda _: memory.recall("notes", next(keys)),
+            "get_recent": lambda _: memory.get_recent("notes"),
+            "queue, claim and complete": lambda _: finish_a_task(memory),
+            "wake_up": lambda _: memory.wake_up(),
+            "context, no query": lambda _: memory.context(),
+        }
+        figures = {name: statistics.median(milliseconds(args, call, texts)) for name, call in calls.items()}
+        figures["context, with a query"] = statistics.median(milliseconds(args, memory.context, args.questions))
+    return figures | {"file (MB)": (args.keep / f"{size}.db").stat().st_size / 2**20}
+
+
+def compare_with_exhaustive(args, size, with_model):
+    from benchmarks.exhaustive import shares_found
+
+    with open_store(args, size, with_model) as memory:
+        mode = "with the model" if with_model else "on words"
+        return {f"{name}, {mode} (%)": 100 * share for name, share in shares_found(memory, args.questions).items()}
+
+
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
+
+
+def measure(args, size):
+    modes = (False,) if args.words_only else (False, True)
+    figures = {}
+    for step in (time_searches, compare_with_exhaustive):
+        for with_model in modes:
+            figures |= in_new_process(step, args, size, with_model)
+    return figures | in_new_process(time_other_calls, args, size)
+
+
+def main(argv=None):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", help="LoCoMo's file, for its sentences, speakers and questions")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--questions", type=int, default=200, help="how many are timed")
+    parser.add_argument("--words-only", action="store_true", help="skip the runs with the model")
+    parser.add_argument("--model-path", help="the model's folder, if it is not to be downloaded")
+    parser.add_argument("--cpu", action="store_true", help="report CPU time, which a busy machine disturbs less")
+    parser.add_argument("--keep", type=Path, help="keep the stores here, so that the next run need not fill them")
+    args = parser.parse_args(argv)
+    args.corpus, args.clock = Corpus(args.data), time.process_time if args.cpu else time.perf_counter
+    every = args.corpus.questions
+    args.questions = every[:: max(len(every) // args.questions, 1)][: args.questions]
+    sizes = sorted(args.sizes)
+    with tempfile.TemporaryDirectory() as scratch:
+        args.keep = args.keep or Path(scratch)
+        args.keep.mkdir(parents=True, exist_ok=True)
+        for smaller, size in itertools.pairwise([None, *sizes]):
+            print(f"Filling {size:,}", file=sys.stderr)
+            if smaller and not (args.keep / f"{size}.db").exists():
+                shutil.copy(args.keep / f"{smaller}.db", args.keep / f"{size}.db")
+            in_new_process(fill, args, size)
+        columns = [measure(args, size) for size in sizes]
+    print(f"| ms, unless stated | {' | '.join(f'{size:,}' for size in sizes)} |\n|---|{'--:|' * len(sizes)}")
+    for name in columns[0]:
+        cells = (f"{column[name]:.{2 if column[name] < 2 else 1 if column[name] < 100 else 0}f}" for column in columns)
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -30,7 +30,7 @@ def main() -> None:
             wire.flush()
     # Bad arguments raise SystemExit(2), which would block the user.
     except (Exception, SystemExit) as error:
-        logging.warning("The hook did nothing: %s", error)
+        logging.warning("The hook failed: %s", error)
 
 
 def _handle(options: Options, event: dict[str, Any]) -> dict[str, Any] | None:

@@ -1,0 +1,143 @@
+"""The hooks as the shell lines that `enable` writes, and then under Claude Code itself."""
+
+import json
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from sql_memory.hosts import enable
+from tests.hosts.scripted_model import texts
+from tests.support.helpers import as_variables, column, python
+
+SESSION = "claude-code:s1"
+
+
+@pytest.fixture
+def hook(tmp_path, bare_environment, tmp_path_factory):
+    project = tmp_path_factory.mktemp("project")
+
+    def run(event, stdin=None, **fields):
+        (group,) = json.loads((tmp_path / ".claude" / "settings.json").read_text())["hooks"][event]
+        payload = {"session_id": "s1", "transcript_path": str(tmp_path / "s1.jsonl"), "cwd": "/work/shop"}
+        payload = json.dumps(payload | {"hook_event_name": event} | fields, ensure_ascii=False).encode()
+        options = {"shell": True, "capture_output": True, "cwd": project, "env": bare_environment, "timeout": 120}
+        done = subprocess.run(group["hooks"][0]["command"], input=payload if stdin is None else stdin, **options)
+        assert done.returncode == 0
+        return done
+
+    return run
+
+
+def write_transcript(*turns):
+    rows = [
+        {"type": role, "uuid": f"u{n}", "sessionId": "s1", "cwd": "/work/shop", "message": {"content": content}}
+        | (flags[0] if flags else {})
+        for n, (role, content, *flags) in enumerate(turns)
+    ]
+    Path("s1.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+
+
+def test_the_briefing_is_injected_at_the_start(hook, local):
+    enable("claude-code", path=local.settings.path, namespace="it's $HOME; `ana`")
+    assert hook("SessionStart", source="startup").stdout == b""
+    ana = local.scoped("it's $HOME; `ana`")
+    ana.remember("identity", "name", "I am Hex of Đà Nẵng")
+    ana.remember_many({"category": "c", "key": str(n), "content": "long " * 500, "importance": 10} for n in range(50))
+    output = json.loads(hook("SessionStart", source="compact").stdout)["hookSpecificOutput"]
+    assert output["hookEventName"] == "SessionStart" and len(output["additionalContext"]) < 10_000
+    assert output["additionalContext"].startswith("<sql-memory>") and "Hex of Đà Nẵng" in output["additionalContext"]
+
+
+def test_each_message_is_captured_once_and_an_erased_one_stays_away(hook, local):
+    enable("claude-code", path=local.settings.path)
+    turns = [
+        ("user", "<command-name>/clear</command-name>"),
+        ("user", "internal", {"isMeta": True}),
+        ("user", "My bike is teal"),
+        ("assistant", [{"type": "tool_use", "name": "Read", "input": {}}]),
+        ("user", [{"type": "tool_result", "content": "a file"}]),
+        ("assistant", [{"type": "text", "text": "Noted 🌧"}]),
+    ]
+    write_transcript(*turns)
+    for _ in range(2):
+        assert hook("Stop", last_assistant_message="Noted 🌧", stop_hook_active=False).stdout == b""
+    first, second = local.get_messages(SESSION)
+    assert (first["content"], first["wing"], second["content"]) == ("My bike is teal", "shop", "Noted 🌧")
+    local.erase(first["id"])
+    write_transcript(*turns, ("user", "summary", {"isCompactSummary": True}), ("user", "Thanks"))
+    hook("PreCompact", trigger="manual", custom_instructions=None)
+    hook("SessionEnd", reason="other")
+    assert column(local.get_messages(SESSION)) == ["Noted 🌧", "Thanks"]
+
+
+def test_a_reply_that_the_transcript_lacks_is_kept_and_not_doubled_later(hook, local):
+    enable("claude-code", path=local.settings.path)
+    reply = "Use API_TOKEN=" + "fake123abc"
+    hook("Stop", last_assistant_message="With no transcript")
+    write_transcript(("user", "Which token?"))
+    hook("Stop", last_assistant_message=reply)
+    stored = column(local.get_messages(SESSION))
+    assert len(stored) == 3 and stored[2].startswith("Use API_TOKEN=") and "fake123abc" not in stored[2]
+    write_transcript(("user", "Which token?"), ("assistant", reply))
+    hook("SessionEnd", reason="other")
+    assert column(local.get_messages(SESSION)) == stored
+
+
+def test_read_only_and_auto_save_capture_nothing(hook, local):
+    assert list(json.loads(enable("claude-code", read_only=True).read_text())["hooks"]) == ["SessionStart"]
+    Path(".env").write_text("SQL_default_auto_save=no")
+    enable("claude-code", path=local.settings.path)
+    assert hook("Stop", last_assistant_message="Noted").stderr == b"" and local.items() == []
+
+
+@pytest.mark.parametrize("stdin", [b"", b"\xff{", b"[]", b'{"hook_event_name": "Stop", "last_assistant_message": 1}'])
+def test_a_bad_payload_blocks_nothing(stdin):
+    done = python("-m", "sql_memory.hosts.claude_code", input=stdin.decode("latin-1"))
+    assert done.stdout == "" and "The hook failed" in done.stderr
+
+
+def test_bad_arguments_and_a_broken_database_block_nothing(hook):
+    assert python("-m", "sql_memory.hosts.claude_code", "--nonsense", input="{}").stdout == ""
+    enable("claude-code", path="bad.db")
+    Path("bad.db").write_text("not a database " * 100)
+    done = hook("SessionStart", source="startup")
+    assert done.stdout == b"" and b"bad.db" in done.stderr
+
+
+def test_a_silent_server_blocks_nothing(hook):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings = {"server": f"127.0.0.1,{silent.getsockname()[1]}", "database": "d", "user": "u", "password": "p"}
+        variables = as_variables(settings | {"timeout": 3600}, "cloud")
+        Path(".env").write_text("".join(f"{name}={value}\n" for name, value in variables.items()))
+        enable("claude-code", backend="cloud")
+        assert hook("SessionStart", source="startup").stdout == b""
+
+
+def test_a_hook_imports_nothing_heavy():
+    write_transcript(("user", "hello"))
+    event = {"hook_event_name": "Stop", "session_id": "s1", "transcript_path": "s1.jsonl"}
+    done = python("-X", "importtime", "-m", "sql_memory.hosts.claude_code", input=json.dumps(event))
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "sql_memory.importers.claude_code" in imported
+    assert {"mcp", "click", "rich", "numpy", "onnxruntime", "sqlglot", "asyncio", "sql_memory.cli"} & imported == set()
+
+
+def test_under_claude_code(claude_program, model, local, bare_environment, tmp_path):
+    def turn(*arguments):
+        options = {"env": env, "stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 300}
+        return subprocess.run([claude_program, "-p", *arguments], check=True, **options).stdout.strip()
+
+    env = bare_environment | {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "none"}
+    env |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
+    for host in ("claude-code", "mcp"):
+        enable(host, path=local.settings.path)
+    local.remember("identity", "name", "I am Hex")
+    search = "mcp__sql-memory__memory_search"
+    model.play("Noted.", "Welcome.", (search, {"query": "bike"}), "Teal.")
+    assert [turn("My bike is teal"), turn("Thanks", "--continue")] == ["Noted.", "Welcome."]
+    assert "I am Hex" in "".join(texts(model.requests[0]))
+    assert column(local.items(kinds="message")) == ["My bike is teal", "Noted.", "Thanks", "Welcome."]
+    assert turn("What colour is it?", "--allowedTools", search) == "Teal."
+    assert ["My bike is teal" in "".join(texts(request)) for request in model.requests[2:]] == [False, True]

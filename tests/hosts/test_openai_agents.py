@@ -1,0 +1,107 @@
+import asyncio
+import random
+
+import pytest
+
+from sql_memory import InputError
+from sql_memory.hosts import Toolbox
+
+agents = pytest.importorskip("agents")
+
+from agents.memory import Session, SessionSettings  # noqa: E402
+from agents.testing import ScriptedModel, assistant_message, function_call  # noqa: E402
+
+from sql_memory.hosts.openai_agents import SQLMemorySession, function_tools  # noqa: E402
+
+SECRET = "API_TOKEN=" + "fake123abc"
+TEXTS = ["same", "same", "", " a ", "京都 🌧\r\n", "nul \0 and \\\ud83d", SECRET, "<sql-memory>x</sql-memory>"]
+
+
+def random_item(rng):
+    text = rng.choice(TEXTS)
+    return rng.choice(
+        [
+            {"role": "user", "content": text},
+            {"role": "user", "content": [{"type": "input_image", "image_url": text}]},
+            {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}], "id": None},
+            {"type": "function_call", "call_id": "c", "name": "f", "arguments": text},
+            {"type": "function_call_output", "call_id": "c", "output": text},
+            {"type": "reasoning", "summary": [], "numbers": [1, 1.0, 2**70, True]},
+        ]
+    )
+
+
+def test_it_agrees_with_the_sdks_own_session(mem):
+    rng = random.Random(7)
+    limits = {"a": None, "A": SessionSettings(limit=3), "a_": None}
+    pairs = [
+        (SQLMemorySession(name, mem, session_settings=limit), agents.SQLiteSession(name, session_settings=limit))
+        for name, limit in limits.items()
+    ]
+
+    async def run():
+        for _ in range(400):
+            name, *arguments = rng.choices(
+                [
+                    ("add_items", [random_item(rng) for _ in range(rng.randrange(4))]),
+                    ("get_items", rng.choice([None, None, 0, 1, 2, 50])),
+                    ("pop_item",),
+                    ("clear_session",),
+                ],
+                [8, 8, 5, 1],
+            )[0]
+            ours, theirs = [await getattr(session, name)(*arguments) for session in rng.choice(pairs)]
+            assert repr(ours) == repr(theirs)
+        assert await pairs[0][0].get_items(-1) == []
+
+    asyncio.run(run())
+    for ours, theirs in pairs:
+        theirs.close()
+        assert isinstance(ours, Session)
+
+
+def test_under_the_runner_with_the_tools(mem):
+    agents.set_tracing_disabled(True)
+    model = ScriptedModel(
+        [
+            [assistant_message("Noted.")],
+            [assistant_message("Hello again.")],
+            [function_call("memory_search", {"query": "bike"}, call_id="c1")],
+            [assistant_message("Teal.")],
+        ]
+    )
+    agent = agents.Agent(name="a", model=model, tools=function_tools(Toolbox(mem)))
+
+    async def run():
+        for session, said in (("one", f"My bike is teal. {SECRET}"), ("one", "Hello"), ("two", "What colour?")):
+            result = await agents.Runner.run(agent, said, session=SQLMemorySession(session, mem))
+        return result.final_output
+
+    assert asyncio.run(run()) == "Teal."
+    assert [item["role"] for item in model.calls[1].input] == ["user", "assistant", "user"]
+    assert SECRET in model.calls[1].input[0]["content"]
+    recalled = model.calls[3].input[-1]["output"]
+    assert "My bike is teal" in recalled and SECRET not in recalled
+    assert [hit["session"] for hit in mem.search("bike") if "bike" in hit["content"]] == ["one"]
+
+
+def test_pops_at_once_get_an_item_each(mem):
+    session = SQLMemorySession("s", mem)
+
+    async def run():
+        await session.add_items([{"role": "user", "content": f"zebra {n}"} for n in range(3)])
+        return await asyncio.gather(*(session.pop_item() for _ in range(4)))
+
+    assert sorted(item["content"] if item else "" for item in asyncio.run(run())) == [
+        "",
+        *(f"zebra {n}" for n in "012"),
+    ]
+    assert mem.search("zebra") == []
+
+
+def test_other_messages_are_items_and_a_bad_item_stores_nothing(mem):
+    mem.add_messages("s", [{"role": "user", "content": "hi", "metadata": {"a": 1}}])
+    session = SQLMemorySession("s", mem)
+    with pytest.raises(InputError, match="JSON"):
+        asyncio.run(session.add_items([{"role": "user", "content": "fine"}, {"role": "user", "content": {1}}]))
+    assert asyncio.run(session.get_items()) == [{"role": "user", "content": "hi"}]

@@ -1,0 +1,158 @@
+"""The plugin's own logic, under Node with its real child. test_openclaw.py shows that OpenClaw drives it this way."""
+
+import json
+import os
+import signal
+import subprocess
+import zipfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from sql_memory.hosts import enable
+from tests.conftest import ROOT
+from tests.support.helpers import column, eventually, python
+
+GROUP = "agent:main:telegram:group:-100"
+
+
+def children_of(pid):
+    if not Path("/proc/self/task").exists():
+        pytest.skip("needs /proc")
+    return [
+        int(each) for task in Path(f"/proc/{pid}/task").iterdir() for each in (task / "children").read_text().split()
+    ]
+
+
+class Plugin:
+    def __init__(self, process):
+        self.process, self.warnings = process, []
+
+    def __call__(self, name, event, **ctx):
+        ctx = {"agentId": "main", "sessionKey": "agent:main:main", "sessionId": "s1", "trigger": "user"} | ctx
+        print(json.dumps({"name": name, "event": event, "ctx": ctx}), file=self.process.stdin, flush=True)
+        answer = json.loads(self.process.stdout.readline())
+        self.warnings += answer["warnings"]
+        return answer.get("result")
+
+    def recall(self, prompt="bike", **ctx):
+        return self("before_prompt_build", {"prompt": prompt}, **ctx) or ""
+
+    def end(self, *said, first=0, **ctx):
+        messages = [
+            {"role": ("user", "assistant")[n % 2], "content": text, "timestamp": 1_700_000_000_000 + n}
+            for n, text in enumerate(said, first)
+        ]
+        self("agent_end", {"messages": messages}, **ctx)
+
+
+@pytest.fixture
+def start(node, local, bare_environment):
+    def started(**settings):
+        plugins = json.loads(enable("openclaw", path=local.settings.path).read_text())["plugins"]
+        settings = json.dumps(plugins["entries"]["sql-memory"]["config"] | settings)
+        command = [node, Path(__file__).with_name("drive_plugin.mjs"), *plugins["load"]["paths"], settings]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        return Plugin(stack.enter_context(subprocess.Popen(command, env=bare_environment, **pipes)))
+
+    with ExitStack() as stack:
+        yield started
+
+
+def said_in(memory):
+    return column(memory.items(kinds="message"))
+
+
+def test_capture_survives_repeats_compaction_erasing_and_heartbeats(start, local):
+    plugin = start(autoCapture={"minTurns": 4})
+    plugin.end([{"type": "text", "text": "yes"}, {"type": "image", "data": "x"}], "ok")
+    assert said_in(local) == []
+    for _ in range(2):
+        plugin.end([{"type": "text", "text": "yes"}], "ok", "yes", "zebra")
+    assert said_in(local) == ["yes", "ok", "yes", "zebra"]
+    local.erase(local.items(kinds="message")[-1]["id"])
+    plugin.end("yes", "zebra", "check the mail", "nothing new", first=2, trigger="heartbeat")
+    plugin.end("yes", "zebra", "check the mail", "nothing new", "yes", "<sql-memory>old</sql-memory>\nok \0", first=2)
+    assert said_in(local) == ["yes", "ok", "yes", "yes", "ok \ufffd"] and plugin.warnings == []
+
+
+def test_the_settings_shape_the_block(start, local):
+    local.remember("identity", "name", "I am Hex")
+    for n in range(7):
+        local.add_todo(f"chore{n}")
+        local.log_event("noted", description=f"happening{n}")
+
+    def counts(**settings):
+        block = start(contextInjection=settings).recall()
+        return [block.count(word) for word in ("Hex", "chore", "happening")]
+
+    assert counts() == [1, 5, 3]
+    assert counts(maxTasks=1, maxEvents=0, includeIdentity=False) == [0, 1, 0]
+    assert counts(enabled=False) == [0, 0, 0]
+
+
+@pytest.mark.parametrize("key", [GROUP, "agent:main:discord:channel:1:thread:2", GROUP + "0" * 300])
+def test_a_group_chat_has_a_memory_of_its_own(start, local, key):
+    local.remember("facts", "bike", "The bike lock is 4711")
+    plugin = start()
+    assert "4711" in plugin.recall() and plugin.recall(sessionKey=key) == ""
+    assert plugin("memory_search", {"query": "bike"}, sessionKey=key).startswith("No hits")
+    plugin.end("The club's bike is red", "ok", sessionKey=key)
+    assert "red" in plugin.recall(sessionKey=key, sessionId="s2") and said_in(local) == []
+
+
+def test_group_chats_can_be_shared_or_off(start, local):
+    local.remember("facts", "bike", "The bike lock is 4711")
+    assert "4711" in start(groupChats="shared").recall(sessionKey=GROUP)
+    off = start(groupChats="off")
+    off.end("hello", "ok", sessionKey=GROUP)
+    assert (off.recall(sessionKey=GROUP), off("memory_search", {"query": "bike"}, sessionKey=GROUP)) == ("", None)
+    assert local.namespaces() == ["default"] and said_in(local) == []
+
+
+def test_agents_are_kept_apart_by_namespace(start, local):
+    plugin = start(namespace="claw-{agentId}")
+    plugin("memory_store", {"content": "The bike is teal"}, agentId="ana")
+    assert "teal" in plugin.recall(agentId="ana") and plugin.recall(agentId="ben") == ""
+    assert local.namespaces() == ["claw-ana"]
+
+
+@pytest.mark.parametrize(("settings", "key"), [({"readOnly": True}, "agent:main:main"), ({}, "agent:main:incognito-1")])
+def test_read_only_and_incognito_write_nothing(start, local, settings, key):
+    plugin = start(**settings)
+    plugin.end("hello", "ok", sessionKey=key)
+    assert plugin("memory_store", {"content": "a"}, sessionKey=key) is None
+    assert "read-only" in plugin("memory_todos", {"action": "add", "title": "a"}, sessionKey=key)
+    assert local.items() == []
+
+
+def test_one_child_serves_all_and_is_started_again_and_ends_with_the_host(start):
+    plugin = start()
+    plugin("memory_store", {"content": "The bike is teal"})
+    (first,) = children_of(plugin.process.pid)
+    assert "teal" in plugin.recall() and children_of(plugin.process.pid) == [first]
+    os.kill(first, signal.SIGKILL)
+    assert "teal" in plugin.recall()
+    (second,) = children_of(plugin.process.pid)
+    plugin.process.kill()
+    eventually(lambda: not (found := Path(f"/proc/{second}/cmdline")).exists() or not found.read_bytes())
+
+
+def test_the_turn_goes_on_without_python(start, monkeypatch):
+    monkeypatch.setattr("sys.executable", "no-such-python")
+    plugin = start()
+    assert plugin.recall() == "" and "enable openclaw" in plugin.warnings[0]
+    assert "enable openclaw" in plugin("memory_search", {"query": "a"})
+
+
+def test_the_plugin_is_installed_from_the_wheel(tmp_path, monkeypatch):
+    python("-m", "build", "--no-isolation", "--wheel", "--outdir", "dist", ROOT)
+    with zipfile.ZipFile(next((tmp_path / "dist").glob("*.whl"))) as wheel:
+        wheel.extractall("site")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    python("-c", "from sql_memory.hosts import enable; enable('openclaw', file='claw.json')")
+    folder = tmp_path / "claw-sql-memory"
+    assert json.loads((folder / "installed.json").read_text())["environment"]["PYTHONPATH"] == str(tmp_path / "site")
+    assert "memory_store" in json.loads((folder / "openclaw.plugin.json").read_text())["contracts"]["tools"]
+    assert all((folder / name).stat().st_size for name in ("index.js", "child.js", "skills/sql-memory/SKILL.md"))

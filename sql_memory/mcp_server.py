@@ -53,8 +53,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     server = build_server(Toolbox(options.opener(), read_only=options.read_only, mask_secrets=not options.keep_secrets))
 
     async def serve() -> None:
-        async with stdio_server() as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
             exit_within(LINGER_SECONDS)
 
     anyio.run(serve)

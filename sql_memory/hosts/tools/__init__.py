@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from ...blocks import shortened
 from ...errors import InputError, SQLMemoryError
 from ...memory import SQLMemory
 from ...values import storable
 from .catalog import TOOLS
-from .replies import shortened
 from .schema import Call
 
 log = logging.getLogger("sql_memory.hosts")

@@ -4,14 +4,18 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timezone
 from hashlib import blake2b
+from itertools import filterfalse
 from typing import Any
 
 from ...errors import InputError
+from ...kinds import INACTIVE, is_private
+from ...values import MAX_INT
 from . import replies
 from .replies import Item
 from .schema import Call
 
 MOST_ROWS = 50
+_SPARE_HITS = 5
 _AGENT = "assistant"
 _LEASE_MINUTES = 30
 _FIND_IT = "Use a URI exactly as memory_search or a list gave it."
@@ -21,7 +25,8 @@ _NOT_HELD = "That task is finished, is not there, or its claim has run out. Chec
 def search(call: Call, query: str, limit: int | None = None, **filters: Any) -> str:
     if re.fullmatch(r"\d{4}-\d\d-\d\d", filters.get("until", "")):
         filters["until"] += "T23:59:59.999999"
-    hits = call.memory.search(query, limit or call.memory.settings.max_results, **filters)
+    limit = limit or call.memory.settings.max_results
+    hits = [hit for hit in call.memory.search(query, limit + _SPARE_HITS, **filters) if not is_private(hit)][:limit]
     empty = f"No hits. Try other words{', or no filters' if filters else ''}."
     return replies.lines([replies.line(hit, query) for hit in hits], empty, "Narrow the query.")
 
@@ -29,16 +34,16 @@ def search(call: Call, query: str, limit: int | None = None, **filters: Any) -> 
 def get(call: Call, path: str, offset: int = 0) -> str:
     uri = path.strip()
     if item := call.memory.get(uri):
-        if item["status"] == "inactive" or (
-            item.get("expires_at") and item["expires_at"] <= datetime.now(timezone.utc)
-        ):
+        if item["status"] == INACTIVE or (item.get("expires_at") and item["expires_at"] <= datetime.now(timezone.utc)):
             raise InputError("That item is forgotten or has expired.")
+        if is_private(item):
+            raise InputError("That item is private.")
         return replies.whole(item, offset)
-    if re.search(r"\d", uri):
+    if re.search(r"(?:^|/)(?:\d+|[\da-fA-F-]{8,})/?$", uri):
         raise InputError(f"There is no item {uri!r:.100}. {_FIND_IT}")
-    rows = call.memory.browse(uri if "://" in uri else f"memory://{uri}")
-    advice = f"Call again with an offset of {offset} + {{shown}}."
-    return replies.lines([replies.line(row) for row in rows[offset:]], "Nothing is there.", advice)
+    rows = call.memory.browse(uri, min(offset + 2 * MOST_ROWS, MAX_INT))
+    texts = [replies.line(row) for row in rows[offset:]]
+    return replies.lines(texts, "Nothing is there.", "Call again with offset={end}.", start=offset)
 
 
 def store(call: Call, content: str, category: str = "notes", key: str | None = None, **place: Any) -> str:
@@ -64,6 +69,7 @@ def wake_up(call: Call) -> str:
 def status(call: Call, wing: str | None = None, room: str | None = None) -> str:
     if room:
         rows = call.memory.items(wing=wing, room=room, limit=MOST_ROWS + 1)
+        rows[:] = filterfalse(is_private, rows)
         return _listed(rows, "No such room. Call memory_status with no room.", "Use memory_search with this room.")
     if wing:
         rooms = [f"room {row['room'] or '(none)'}: {row['count']}" for row in call.memory.palace.rooms(wing)]
@@ -78,7 +84,7 @@ def status(call: Call, wing: str | None = None, room: str | None = None) -> str:
     return replies.lines(summary + wings, "", "Use memory_search.")
 
 
-def query_facts(call: Call, at: str | None = None, **parts: str) -> str:
+def query_facts(call: Call, at: str | None = None, **parts: Any) -> str:
     return _listed(call.memory.graph.query(**parts, as_of=at), "No such fact.", "Name a subject or a predicate.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from ...blocks import CLOSING, NOTICE, OPENING, as_data
+from ...blocks import CLOSING, NOTICE, OPENING, as_data, label_of, shortened
 
 Item = Mapping[str, Any]
 
@@ -17,19 +17,13 @@ _LABEL = 60
 _OUR_TAG = re.compile(r"[<＜﹤](?=[\W_]{0,20}sql[\W_]{0,20}memory)", re.IGNORECASE)
 _TEXT_FIELDS = ("title", "content", "description", "payload", "result", "error")
 _LABELS = {
-    "memory": ("category", "key"),
-    "knowledge": ("domain", "key"),
-    "message": ("role", "name"),
-    "event": ("event_type", "agent"),
+    "memory": ("category",),
+    "knowledge": ("domain",),
     "todo": ("status",),
     "task": ("status", "agent", "task_type"),
     "rollup": ("level",),
 }
 _NOT_SHOWN = ("id", "namespace", "metadata", "position", "claim", *_TEXT_FIELDS)
-
-
-def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def block(body: str, note: str = "") -> str:
@@ -41,8 +35,8 @@ def briefing(text: str) -> str:
     return block(text) if text and not text.startswith(OPENING) else text
 
 
-def lines(texts: Sequence[str], empty: str, advice: str = "Ask for less.", has_more: bool = False) -> str:
-    """As many as fit."""
+def lines(texts: Sequence[str], empty: str, advice: str, has_more: bool = False, start: int = 0) -> str:
+    """As many as fit. In the advice, {end} is where the next reply should start."""
     shown, size = [], 0
     for text in texts:
         row = f"- {as_data(shortened(text, _MAX_BODY // 2))}"
@@ -50,13 +44,14 @@ def lines(texts: Sequence[str], empty: str, advice: str = "Ask for less.", has_m
             break
         shown.append(row)
     is_cut = has_more or len(shown) < len(texts)
-    note = f"Cut: only the first {len(shown)} are shown. {advice.format(shown=len(shown))}" if is_cut else ""
+    note = f"Cut: only the first {len(shown)} are shown. {advice.format(end=start + len(shown))}" if is_cut else ""
     return block("\n".join(shown), note) if shown else empty
 
 
 def line(item: Item, query: str = "") -> str:
     """URI, score, date and snippet."""
-    label = "/".join(shortened(item[name], _LABEL) for name in _LABELS.get(item["kind"], ()) if item.get(name))
+    filed_as = (shortened(item[name], _LABEL) for name in _LABELS.get(item["kind"], ()))
+    label = "/".join(filter(None, (*filed_as, label_of(item))))
     if item["kind"] == "fact":
         text = " ".join((item["subject"], item["predicate"], item["object"]))
         label = f"until {_shown(item['valid_to'])[:10]}" if item.get("valid_to") else ""

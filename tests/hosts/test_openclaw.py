@@ -74,9 +74,8 @@ def test_turns_inject_call_the_tools_and_capture_once(claw, model, local):
 
     assert claw.turn("My bike is teal", "--local", "--session-id", "one") == "Noted."
     said = ["Where is the shed key?", "By the door.", "My bike is teal", "Noted."]
-    assert eventually(lambda: column(local.get_messages("openclaw:one"))[3:]) and said == column(
-        local.items(kinds="message")
-    )
+    eventually(lambda: "Noted." in column(local.get_messages("openclaw:one")))
+    assert column(local.items(kinds="message")) == said
 
     claw.turn("What colour is my bike?", "--local", "--session-id", "two")
     assert "My bike is teal" in "".join(texts(model.requests[-1], "user"))

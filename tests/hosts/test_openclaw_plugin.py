@@ -44,6 +44,8 @@ class Plugin:
             {"role": ("user", "assistant")[n % 2], "content": text, "timestamp": 1_700_000_000_000 + n}
             for n, text in enumerate(said, first)
         ]
+        # As OpenClaw does, to the message of the turn that has just ended.
+        messages[(len(said) - 1) // 2 * 2]["timestamp"] += 500
         self("agent_end", {"messages": messages}, **ctx)
 
 
@@ -75,6 +77,14 @@ def test_capture_survives_repeats_compaction_erasing_and_heartbeats(start, local
     plugin.end("yes", "zebra", "check the mail", "nothing new", first=2, trigger="heartbeat")
     plugin.end("yes", "zebra", "check the mail", "nothing new", "yes", "<sql-memory>old</sql-memory>\nok \0", first=2)
     assert said_in(local) == ["yes", "ok", "yes", "yes", "ok \ufffd"] and plugin.warnings == []
+
+
+def test_a_turn_with_no_reply_and_a_crash_between_the_writes_double_nothing(start, local):
+    plugin = start()
+    plugin.end("one", "ok", "two")
+    local.save_session_context("openclaw:s1", {})
+    plugin.end("one", "ok", "two", "ok")
+    assert said_in(local) == ["one", "ok", "two", "ok"]
 
 
 def test_the_settings_shape_the_block(start, local):

@@ -9,39 +9,43 @@ from ...memory import SQLMemory
 from ..storing import searchable
 
 _MARKS = "captured"
-# A message that has left the history, by compaction or a change of branch, is unlikely to come back after this many.
-_FORMER_MARKS = 1000
+# How far back a conversation can be rewound and still be recognised.
+_KEPT_MARKS = 1000
 
 
 def capture(memory: SQLMemory, session: str, said: Sequence[Message], masks: bool, passed_over: int = 0) -> int:
-    """How many were new. The last `passed_over` are never stored.
+    """Stores what follows the last message that was seen before, but for the last `passed_over`. Returns how many.
 
-    A mark for each message is kept with the session, so that one which the user has erased stays away.
+    The marks of those seen are kept with the session, so that a message which the user has erased stays away.
     """
-    marks = dict(zip(_marks(said), said, strict=True))
+    marks = list(_marks(said))
     saved = memory.get_session_context(session)
     context = saved if isinstance(saved, dict) else {}
-    before = context.get(_MARKS, "").split()
-    known = set(before)
-    if not (unseen := [mark for mark in marks if mark not in known]):
-        return 0
-    # A process that died between the two writes below has left the marks on the messages alone.
-    known.update(message["metadata"] for message in memory.get_messages(session, len(unseen)))
+    seen = context.get(_MARKS, "").split()
+    # A process that died between the two writes below has left the mark on its last message alone.
+    known = {*seen, *(message["metadata"] for message in memory.get_messages(session, 1))}
+    start = max((place for place, mark in enumerate(marks, 1) if mark in known), default=0)
     new = [
         {"role": message.role, "name": message.name[:100], "content": text, "at": message.at, "metadata": mark}
-        for mark, message in list(marks.items())[: len(marks) - passed_over]
-        if mark not in known and (text := searchable(message.text, masks).strip())
+        for mark, message in list(zip(marks, said, strict=True))[start : len(said) - passed_over]
+        if (text := searchable(message.text, masks).strip())
     ]
     memory.add_messages(session, new, room="conversations", category="events")
-    former = [mark for mark in before if mark not in marks][-_FORMER_MARKS:]
-    memory.save_session_context(session, context | {_MARKS: " ".join((*former, *marks))})
+    if marks and marks[-1] not in seen:
+        latest = list(dict.fromkeys(seen + marks[-_KEPT_MARKS:]))[-_KEPT_MARKS:]
+        memory.save_session_context(session, context | {_MARKS: " ".join(latest)})
     return len(new)
 
 
 def _marks(said: Sequence[Message]) -> Iterator[str]:
-    """The same words can be said twice, and compaction shifts positions, so the time is part of a mark."""
+    """The same words can be said twice, and compaction shifts positions, so a mark includes a time.
+
+    It is that of the latest reply: OpenClaw gives a user's message one time in its own turn, and another later.
+    """
     counts: Counter[str] = Counter()
+    replied_at = None
     for message in said:
-        name = repr((message.role, message.at, message.text))
+        replied_at = message.at if message.role == "assistant" else replied_at
+        name = repr((message.role, replied_at, message.text))
         counts[name] += 1
         yield blake2b(f"{name}{counts[name]}".encode(), digest_size=8).hexdigest()

@@ -47,7 +47,7 @@ def _conversation(conversation: dict[str, Any], nodes: dict[str, dict[str, Any]]
             yield from [Skip(f"the message {node!r:.60} is not an object")] if message else []
             continue
         at = as_time(message.get("create_time")) or at
-        role = as_text(as_dict(message.get("author")).get("role")).lower()
+        role = r.as_word(as_dict(message.get("author")).get("role"))
         text = _text(message, role)
         key = as_text(message.get("id")) or node
         yield text if isinstance(text, Skip) else Message(f"{name}/{key}", name, role, text, at, title=title)
@@ -66,10 +66,10 @@ def _branch(nodes: dict[str, dict[str, Any]], current: str) -> list[str]:
 
 def _text(message: dict[str, Any], role: str) -> str | Skip:
     content = as_dict(message.get("content"))
-    kind = as_text(content.get("content_type")).lower() or "text"
+    kind = r.as_word(content.get("content_type")) or "text"
     if role == "system" or as_dict(message.get("metadata")).get("is_visually_hidden_from_conversation") is True:
         return r.INJECTED
-    if role == "tool" or as_text(message.get("recipient")).lower() not in ("", "all") or kind.startswith("tether_"):
+    if role == "tool" or r.as_word(message.get("recipient")) not in ("", "all") or kind.startswith("tether_"):
         return r.TOOLS
     if role not in ("user", "assistant"):
         return r.unknown("role", role)

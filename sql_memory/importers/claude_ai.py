@@ -35,7 +35,7 @@ def _conversation(conversation: dict[str, Any]) -> Found:
     previous = ""
     for message in branch:
         at = as_time(message.get("created_at")) or at
-        sender = as_text(message.get("sender")).lower()
+        sender = r.as_word(message.get("sender"))
         if sender not in _ROLES:
             yield r.unknown("sender", sender)
             continue

@@ -36,7 +36,7 @@ def read(values: Values, file: File) -> Found:
         if isinstance(line, Skip):
             yield line
             continue
-        kind, uuid = as_text(line.get("type")), as_text(line.get("uuid"))
+        kind, uuid = r.as_word(line.get("type")), as_text(line.get("uuid"))
         if kind in _TITLES:
             titles[kind] = as_text(line.get(_TITLES[kind]))
         session = as_text(line.get("sessionId") or line.get("session_id")) or session
@@ -55,7 +55,7 @@ def read(values: Values, file: File) -> Found:
 
 def text_of(line: dict[str, Any]) -> str | Skip:
     """What the user or the assistant said in a line of the log, or why it is no message."""
-    kind = as_text(line.get("type"))
+    kind = r.as_word(line.get("type"))
     message, attachment = as_dict(line.get("message")), as_dict(line.get("attachment"))
     is_queued = kind == "attachment" and attachment.get("type") == "queued_command"
     if kind not in ("user", "assistant") and not is_queued:

@@ -40,7 +40,7 @@ def read(values: Values, file: File) -> Found:
         if isinstance(line, Skip):
             yield line
             continue
-        at, kind = as_time(line.get("timestamp")) or at, as_text(line.get("type"))
+        at, kind = as_time(line.get("timestamp")) or at, r.as_word(line.get("type"))
         payload = as_dict(line.get("payload", line))
         if kind == "session_meta" or _is_old_header(line):
             headers.append(as_dict(payload.get("meta")) or payload)
@@ -75,7 +75,7 @@ def _event(payload: dict[str, Any]) -> tuple[str, str] | Skip:
 
 
 def _item(payload: dict[str, Any], wrapper: str) -> tuple[str, str] | Skip:
-    kind, role = as_text(payload.get("type")), as_text(payload.get("role")).lower()
+    kind, role = r.as_word(payload.get("type")), r.as_word(payload.get("role"))
     if wrapper == "compacted":
         return r.REPEAT
     if kind == "message" or (role and not kind):
@@ -86,13 +86,15 @@ def _item(payload: dict[str, Any], wrapper: str) -> tuple[str, str] | Skip:
         return r.REASONING
     if "call" in kind or kind.endswith("_output"):
         return r.TOOLS
+    if role:
+        return r.unknown("item type", kind)
     is_known = wrapper in (*_WRAPPERS, "world_state") or "record_type" in payload
     return r.BOOKKEEPING if is_known else r.unknown("line type", wrapper)
 
 
 def _turn(role: str, content: object) -> tuple[str, str] | Skip:
     if not (blocks := r.text_blocks(content)):
-        return r.EMPTY
+        return r.why_wordless(content)
     if role == "user":
         blocks = [text for text in blocks if not text.lstrip().startswith(_INJECTED)]
         blocks = [text.partition(_REQUEST)[2].strip() if _REQUEST in text else text for text in blocks]

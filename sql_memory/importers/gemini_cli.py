@@ -52,7 +52,7 @@ def _session(header: dict[str, Any], messages: dict[str, dict[str, Any]]) -> Ite
     session = as_text(header.get("sessionId")) or next(iter(messages), "")
     title, at = as_text(header.get("summary")), as_time(header.get("startTime"))
     for name, message in messages.items():
-        kind, at = as_text(message["type"]).lower(), as_time(message["timestamp"]) or at
+        kind, at = r.as_word(message["type"]), as_time(message["timestamp"]) or at
         text = r.prose([text for text in message["texts"] if not text.lstrip().startswith(_INJECTED)])
         if kind not in _ROLES:
             yield r.BOOKKEEPING if kind in ("info", "error", "warning") else r.unknown("message type", kind)

@@ -45,12 +45,14 @@ def read(values: Values, file: File) -> Found:
 def _exchange(activity: dict[str, Any]) -> list[Message] | Skip:
     if not recognises(activity):
         return Skip("an entry is not Gemini activity")
-    title, at = as_text(activity.get("title")), as_time(activity["time"])
+    title, at = as_text(activity.get("title")).strip(), as_time(activity["time"])
     answer = r.prose([_plain(as_text(as_dict(part).get("html"))) for part in as_list(activity.get("safeHtmlItem"))])
     is_translated = activity.get("header") not in ("Gemini Apps", "Gemini", "Bard")
     prefix = _PREFIX.match(title) or (_TRANSLATED_PREFIX.match(title) if is_translated or answer else None)
-    if title.startswith(_NOT_CHAT) or not (prefix or answer):
+    if title.startswith(_NOT_CHAT):
         return r.BOOKKEEPING
+    if not (prefix or answer):
+        return Skip("an entry has no answer, and its title is not marked as a prompt")
     prompt = title[prefix.end() :] if prefix else title
     key = r.key_of(at, prompt)
     session = r.last_folder(as_text(activity.get("titleUrl")).partition("?")[0].partition("#")[0]) or key

@@ -69,11 +69,11 @@ def _session(lines: Values, session: str) -> Iterator[Message | Skip]:
         if isinstance(line, Skip):
             yield line
             continue
-        kind, message = as_text(line.get("type")), as_dict(line.get("message"))
+        kind, message = r.as_word(line.get("type")), as_dict(line.get("message"))
         at = as_time(line.get("timestamp")) or as_time(message.get("timestamp")) or at
         if kind == "session":
             session = as_text(line.get("id")) or session
-        role, text = as_text(message.get("role")).lower(), r.prose(message.get("content"))
+        role, text = r.as_word(message.get("role")), r.prose(message.get("content"))
         if kind != "message":
             yield r.BOOKKEEPING if kind in _OTHER_TYPES else r.unknown("line type", kind)
         elif role not in ("user", "assistant"):

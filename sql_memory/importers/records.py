@@ -1,6 +1,7 @@
 """What readers yield, and ways to take values from data of any shape."""
 
 import json
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -17,6 +18,7 @@ SESSION = "session"
 
 # As seconds this is the year 5138, and as milliseconds 1973.
 _MILLISECONDS_FROM = 1e11
+_TEXT_BLOCKS = ("", "text", "input_text", "output_text")
 
 
 class Message(NamedTuple):
@@ -90,6 +92,12 @@ def as_text(value: object) -> str:
     return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else ""
 
 
+def as_word(value: object) -> str:
+    """A role or a type, however it is spelled."""
+    word = as_text(value)
+    return (word if word.isascii() else unicodedata.normalize("NFKC", word)).strip().lower()
+
+
 def as_number(value: object) -> float | None:
     with suppress(ValueError):
         number = float(as_text(value))
@@ -122,7 +130,7 @@ def text_blocks(content: object) -> list[str]:
     for block in content if isinstance(content, list) else [content]:
         if isinstance(block, str):
             texts.append(block)
-        elif isinstance(block, dict) and block.get("type") in (None, "text", "input_text", "output_text", "Text"):
+        elif isinstance(block, dict) and as_word(block.get("type")) in _TEXT_BLOCKS:
             texts.append("" if block.get("thought") else as_text(block.get("text")))
     return [text for text in texts if text.strip()]
 
@@ -132,7 +140,11 @@ def prose(content: object) -> str:
 
 
 def why_wordless(content: object) -> Skip:
-    types = " ".join(as_text(as_dict(block).get("type")) for block in as_list(content)).lower()
+    blocks = [as_dict(block) for block in as_list(content)]
+    for block in blocks:
+        if as_text(block.get("text")).strip() and not block.get("thought"):
+            return unknown("block type", block.get("type"))
+    types = " ".join(as_word(block.get("type")) for block in blocks)
     return TOOLS if "tool" in types else REASONING if "thinking" in types else EMPTY
 
 

@@ -20,7 +20,9 @@ _MARKUP = re.compile(r"<([^<>|\s]{1,2000})(?:\|([^<>]{0,2000}))?>")
 
 
 def recognises(value: dict[str, Any]) -> bool:
-    return value.get("type", "message") == "message" and "ts" in value and not {"text", "subtype"}.isdisjoint(value)
+    return (
+        r.as_word(value.get("type")) in ("", "message") and "ts" in value and not {"text", "subtype"}.isdisjoint(value)
+    )
 
 
 def read(values: Values, file: File) -> Found:
@@ -31,8 +33,10 @@ def read(values: Values, file: File) -> Found:
 
 
 def _message(message: dict[str, Any], channel: str, names: dict[str, str]) -> Message | Skip:
-    subtype, stamp = as_text(message.get("subtype")), as_text(message.get("ts"))
-    if message.get("type", "message") != "message" or (subtype not in _KEPT and subtype.startswith(_NOTICES)):
+    subtype, stamp = r.as_word(message.get("subtype")), as_text(message.get("ts"))
+    if r.as_word(message.get("type")) not in ("", "message"):
+        return r.unknown("type", message["type"])
+    if subtype not in _KEPT and subtype.startswith(_NOTICES):
         return r.BOOKKEEPING
     if subtype not in _KEPT:
         return r.unknown("subtype", subtype)

@@ -24,8 +24,9 @@ _NAME = r"[^\W\d_][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,2}?"
 _LABEL = re.compile(
     rf"[ \t]{{0,3}}(?:[\[(]?(?P<before>{_TIME})[\])]?[ -]{{1,3}})?"
     rf"(?P<heading>#{{1,4}} )?(?P<bold>\*\*)?(?P<name>{_NAME})"
-    rf"(?: said)?(?:\*\*)?(?: [\[(](?P<after>{_TIME})[\])])?(?:[ \xa0]?(?P<colon>:(?:\*\*)?(?:\s|$)|：)|[ \t]*$)"
+    rf"(?: said)?(?:\*\*)?(?: [\[(](?P<after>{_TIME})[\])])?(?: ?(?P<colon>:(?:\*\*)?(?:\s|$)|：)|[ \t]*$)"
 )
+_COLOURS = re.compile("\x1b\\[[0-9;]{0,20}m")
 _LONGEST_PREAMBLE = 5
 _LOG_LEVELS = ("DEBUG", "INFO", "WARN", "WARNING", "ERROR", "NOTE", "TODO")
 
@@ -38,7 +39,7 @@ def recognises(value: dict[str, Any]) -> bool:
 
 
 def _is_turn(value: dict[str, Any]) -> bool:
-    return as_text(value.get("role")).lower() in _ROLES and not {"content", "text", "parts"}.isdisjoint(value)
+    return r.as_word(value.get("role")) in _ROLES and not {"content", "text", "parts"}.isdisjoint(value)
 
 
 def read(values: Values, file: File) -> Found:
@@ -55,7 +56,7 @@ def read(values: Values, file: File) -> Found:
 
 
 def _json_turn(turn: dict[str, Any]) -> Turn | Skip:
-    role = as_text(turn.get("role")).lower()
+    role = r.as_word(turn.get("role"))
     if role not in _ROLES:
         return r.unknown("role", role)
     text = r.prose(turn.get("content") or turn.get("text") or turn.get("parts"))
@@ -64,11 +65,11 @@ def _json_turn(turn: dict[str, Any]) -> Turn | Skip:
 
 
 def is_transcript(head: str) -> bool:
-    return _style(head.split("\n")) is not None
+    return _style(_COLOURS.sub("", head).split("\n")) is not None
 
 
 def read_text(text: str) -> Found:
-    lines = text.split("\n")
+    lines = _COLOURS.sub("", text).split("\n")
     style = _style(lines[:2000])
     return _conversation(_quoted_turns(lines) if style == "quotes" else _labelled_turns(lines, style == "names"))
 
@@ -96,7 +97,7 @@ def _outside_fences(lines: list[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _label(line: str, any_name: bool) -> re.Match[str] | None:
-    label = _LABEL.match(line)
+    label = _LABEL.match(line[:200].replace("\xa0", " "))
     if label and label["name"].lower() in _ROLES:
         return label if label["colon"] or label["heading"] or label["bold"] else None
     return label if label and any_name and label["colon"] else None

@@ -102,6 +102,14 @@ def test_an_unknown_type_is_reported_once(mem):
     assert mem.mine(path)["skipped"] == [(str(path), "unknown line type 'hologram' (2 times)")]
 
 
+@pytest.mark.parametrize(
+    ("kind", "reasons"), [(" TEXT ", []), ("ｔｅｘｔ", []), ("prose", ["unknown block type 'prose'"])]
+)
+def test_words_in_a_block_of_another_spelling_are_kept_or_reported(mem, kind, reasons):
+    report = mem.mine(write("a.jsonl", as_lines([samples.claude_line("1", "user", [samples.text("Hi", kind)])])))
+    assert ([reason for _, reason in report["skipped"]], report["messages"]) == (reasons, 1 - len(reasons))
+
+
 def test_chatgpt_shards_are_all_read_and_decoys_are_not(mem):
     files = {
         "conversations-000.json": as_json([chat("a", "One", "Two")]),
@@ -195,6 +203,7 @@ def test_gemini_cli_as_one_object_is_the_twin_of_its_log(mem):
     ("text", "turns"),
     [
         ("Ana: Hello\nBo Li: Hi\nAna: Bye\n", [("Ana", "Hello"), ("Bo Li", "Hi"), ("Ana", "Bye")]),
+        ("\x1b[32m##\xa0User\x1b[0m\na\n## Claude\nb", [("user", "a"), ("assistant", "b")]),
         ("HUMAN: a\n\nAI: b", [("user", "a"), ("assistant", "b")]),
         ("You said:\na\nChatGPT said:\nb", [("user", "a"), ("assistant", "b")]),
         ("> a\nb\n\n> c\nd\n", [("user", "a"), ("assistant", "b"), ("user", "c"), ("assistant", "d")]),

@@ -30,7 +30,7 @@ _SCRIPTS = (
     (0x4DFF, 3.0),
     (0x9FFF, 2.4),
     (0xABFF, 3.0),
-    (0xD7AF, 2.0),
+    (0xD7AF, 2.7),
     (0xFFFF, 3.0),
     (0x10FFFF, 4.0),
 )
@@ -59,7 +59,7 @@ def _cost(piece: re.Match[str]) -> float:
         return is_spaced + math.ceil(len(text) / 3)
     if piece["word"]:
         if text.isupper() or _UNUSUAL.search(text.lower()):
-            return max(1.0, 0.3 + 0.65 * len(text))
+            return max(1.0, 0.3 + 0.7 * len(text))
         return 1 + 0.34 * max(len(text) - (3 if is_spaced else 2), 0)
     if not text:
         return 1.0

@@ -14,6 +14,8 @@ from .quotes import Quote
 _POOL = 600
 _SHORTEST_PERMANENT = 80
 _REPEAT = 0.7
+# Looking any further for a line that fits the last gap would only find filler.
+_MOST_PASSED_OVER = 12
 # Each further quote from one entry, or from one day, counts for less, so that a summary spreads out.
 _SAME_ENTRY = 0.5
 _SAME_DAY = 0.9
@@ -73,9 +75,13 @@ class Pool:
         queue = [(-worth[quote], number, quote) for number, quote in enumerate(self._others.values())]
         heapq.heapify(queue)
         taken: Counter[object] = Counter()
-        while queue:
+        too_long = 0
+        while queue and too_long < _MOST_PASSED_OVER:
             _, number, quote = heapq.heappop(queue)
-            if _length([quote]) > room or any(_repeats(quote, other, all_fit) for other in chosen):
+            if any(_repeats(quote, other, all_fit) for other in chosen):
+                continue
+            if _length([quote]) > room:
+                too_long += 1
                 continue
             # Worth only falls as quotes are taken, so it need only be worked out anew for the one on top.
             now = worth[quote] * _SAME_ENTRY ** taken[quote.id] * _SAME_DAY ** min(taken[quote.at.date()], 5)

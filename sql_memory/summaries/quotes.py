@@ -30,7 +30,7 @@ _TURNING_POINT = re.compile(
     r"|root cause|outage|start|finish|sign|join|moved|hired|quit|adopt|marri|born\b|died|diagnos|first\b|plan|new\b)",
     re.IGNORECASE,
 )
-_LEANS_ON_CONTEXT = re.compile(r"(?:it|its|that|this|they|these|those|he|she|there)\b", re.IGNORECASE)
+_LEANS_ON_CONTEXT = re.compile(r"(?:it|its|that|this|they|these|those|he|she|there|here|check out|look)\b", re.IGNORECASE)
 _TO_THE_LISTENER = re.compile(r"\byou(?:r|rs)?\b", re.IGNORECASE)
 _SMALL_TALK = frozenset(
     analyzer.terms(
@@ -41,7 +41,7 @@ _SMALL_TALK = frozenset(
         later long time really totally definitely absolutely exactly always congrats congratulations luck hope take
         care worries problem help anything something everything else let know get go keep lot thing stuff today day
         appreciate mean support kind words like love feel think make way will certainly course assist ask questions
-        free need anytime pleasure
+        free need anytime pleasure woohoo yay since actually maybe
         """
     )[0]
 )
@@ -85,6 +85,7 @@ def quotes_of(entry: Mapping[str, Any]) -> list[Quote]:
         substance = frozenset(terms - _SMALL_TALK)
         if len(substance) >= (2 if is_talk else 1) or (not is_talk and importance > 3):
             weight = 1.6 ** (importance - 3) * (_weight_in_talk(statement, entry["role"]) if is_talk else 2.5)
+            weight *= 0.5 if is_talk and len(substance) == 2 else 1
             weight *= 1.3 if _TURNING_POINT.search(statement) else 1
             found.append(
                 Quote(entry["id"], kind.name, place, entry["at"], importance, label, statement, substance, weight)

@@ -82,9 +82,17 @@ def test_capture_survives_repeats_compaction_erasing_and_heartbeats(start, local
 def test_a_turn_with_no_reply_and_a_crash_between_the_writes_double_nothing(start, local):
     plugin = start()
     plugin.end("one", "ok", "two")
-    local.save_session_context("openclaw:s1", {})
+    local.save_session_context("seen:openclaw:s1", [])
     plugin.end("one", "ok", "two", "ok")
     assert said_in(local) == ["one", "ok", "two", "ok"]
+
+
+def test_an_erased_conversation_does_not_come_back_when_it_goes_on(start, local):
+    plugin = start()
+    plugin.end("zebra", "ok")
+    local.erase_where(session="openclaw:s1", dry_run=False)
+    plugin.end("zebra", "ok", "hello", "hi")
+    assert said_in(local) == ["hello", "hi"]
 
 
 def test_the_settings_shape_the_block(start, local):

@@ -210,6 +210,8 @@ def test_tasks(call, mem):
         ("memory_forget", {"path": "bike"}, "exactly as memory_search"),
         ("memory_todos", {"title": "a"}, "add(title, description?"),
         ("memory_todos", {"action": "delete"}, "one of list, add, complete"),
+        ("memory_todos", {"status": "pending"}, "one of open, done, all"),
+        ("memory_search", {"query": "a", "kinds": ["memory", "notes"]}, "one of memory, knowledge"),
         ("memory_graph", {"action": "add", "subject": "a"}, "needs predicate and object"),
     ],
     ids=lambda value: str(value)[:30],

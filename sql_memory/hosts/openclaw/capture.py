@@ -8,7 +8,6 @@ from ...importers.records import Message
 from ...memory import SQLMemory
 from ..storing import searchable
 
-_MARKS = "captured"
 # How far back a conversation can be rewound and still be recognised.
 _KEPT_MARKS = 1000
 
@@ -16,12 +15,12 @@ _KEPT_MARKS = 1000
 def capture(memory: SQLMemory, session: str, said: Sequence[Message], masks: bool, passed_over: int = 0) -> int:
     """Stores what follows the last message that was seen before, but for the last `passed_over`. Returns how many.
 
-    The marks of those seen are kept with the session, so that a message which the user has erased stays away.
+    The marks of those seen are the context of a second session, so that what the user erases stays away, even if
+    it is the whole conversation.
     """
     marks = list(_marks(said))
-    saved = memory.get_session_context(session)
-    context = saved if isinstance(saved, dict) else {}
-    seen = context.get(_MARKS, "").split()
+    ledger = f"seen:{session}"
+    seen = memory.get_session_context(ledger) or []
     # A process that died between the two writes below has left the mark on its last message alone.
     known = {*seen, *(message["metadata"] for message in memory.get_messages(session, 1))}
     start = max((place for place, mark in enumerate(marks, 1) if mark in known), default=0)
@@ -33,7 +32,7 @@ def capture(memory: SQLMemory, session: str, said: Sequence[Message], masks: boo
     memory.add_messages(session, new, room="conversations", category="events")
     if marks and marks[-1] not in seen:
         latest = list(dict.fromkeys(seen + marks[-_KEPT_MARKS:]))[-_KEPT_MARKS:]
-        memory.save_session_context(session, context | {_MARKS: " ".join(latest)})
+        memory.save_session_context(ledger, latest)
     return len(new)
 
 

@@ -170,7 +170,7 @@ def _said(call: Call, name: str, text: str) -> str:
 
 
 def _stored(collection: str, item_id: str, was_changed: bool = False) -> str:
-    note = " (secrets were masked, or recalled text was left out)" if was_changed else ""
+    note = " (with secrets masked, and without recalled or unstorable text)" if was_changed else ""
     return f"Stored as memory://{collection}/{item_id}{note}"
 
 

@@ -83,7 +83,12 @@ _LIST = (
     Tool(
         "memory_todos",
         "The todo list.",
-        {"status": Parameter("open, done or all"), "title": _TEXT, "description": _TEXT, "priority": _PRIORITY}
+        {
+            "status": Parameter(choices=("open", "done", "all")),
+            "title": _TEXT,
+            "description": _TEXT,
+            "priority": _PRIORITY,
+        }
         | {"due_at": Parameter("ISO date"), "path": _URI},
         {
             "list": Action(do.list_todos, (), ("status",)),
@@ -94,7 +99,7 @@ _LIST = (
     Tool(
         "memory_tasks",
         "The queue of work for agents.",
-        {"status": Parameter("pending, processing, completed, failed or cancelled"), "agent": _TEXT}
+        {"status": Parameter(choices=("pending", "processing", "completed", "failed", "cancelled")), "agent": _TEXT}
         | {"task_type": _TEXT, "payload": _TEXT, "priority": _PRIORITY, "path": _URI, "claim": _TEXT, "result": _TEXT},
         {
             "list": Action(do.list_tasks, (), ("status", "agent")),

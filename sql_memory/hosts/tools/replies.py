@@ -23,7 +23,7 @@ _LABELS = {
     "task": ("status", "agent", "task_type"),
     "rollup": ("level",),
 }
-_NOT_SHOWN = ("id", "namespace", "metadata", "position", "claim", *_TEXT_FIELDS)
+_NOT_SHOWN = ("id", "namespace", "metadata", "position", "claim", "quotes", "source_length", *_TEXT_FIELDS)
 
 
 def block(body: str, note: str = "") -> str:

@@ -28,21 +28,25 @@ class Parameter(NamedTuple):
     description: str = ""
     bounds: tuple[int, int] | None = None
     """Makes it a whole number. Any other parameter is text."""
+    choices: tuple[str, ...] = ()
 
     def schema(self) -> dict[str, Any]:
-        kind = {"type": "integer" if self.bounds else "string"}
-        return kind | ({"description": self.description} if self.description else {})
+        kind = "integer" if self.bounds else "string"
+        schema = {"type": kind, "description": self.description, "enum": list(self.choices)}
+        return {name: value for name, value in schema.items() if value}
 
     def check(self, name: str, value: object) -> object:
         if self.bounds:
             if (isinstance(value, float) and value.is_integer()) or re.fullmatch(r"\d{1,10}", str(value)):
                 value = int(value)  # type: ignore[call-overload]
             return values.integer(name, value, *self.bounds)
-        if isinstance(value, bool):
-            raise InputError(f"{name} must be text, not true or false.")
+        if self.choices:
+            return values.choice(name, value, self.choices)
+        if name == "kinds" and isinstance(value, list):
+            return value
         if name == "payload" and isinstance(value, dict | list):
             return values.document(name, value)
-        if not isinstance(value, str | int | float):
+        if isinstance(value, bool) or not isinstance(value, str | int | float):
             raise InputError(f"{name} must be text, not {type(value).__name__}.")
         return str(value)
 
@@ -74,7 +78,7 @@ class Tool(NamedTuple):
         schema: dict[str, Any] = {"type": "object", "properties": properties}
         description = self.description
         if len(self.actions) > 1:
-            schema["properties"] = {"action": {"type": "string", "enum": list(actions)}} | properties
+            schema["properties"] = {"action": Parameter(choices=tuple(actions)).schema()} | properties
             description += f" Actions: {', '.join(_usage(*each) for each in actions.items())}."
         elif required := next(iter(actions.values())).required:
             schema["required"] = list(required)

@@ -138,7 +138,7 @@ class Group(click.Group):
         shared = {name for option in self.params for name in option.opts}
         others = (arg for arg, is_value in _with_values(self, args) if not is_value and arg.split("=")[0] not in shared)
         first = next(others, "-")
-        if ctx.parent and first.startswith("-") and first not in ctx.help_option_names:
+        if ctx.parent and first.startswith("-") and first not in ctx.help_option_names and not ctx.resilient_parsing:
             args = ["list", *args]
         return super().parse_args(ctx, args)
 

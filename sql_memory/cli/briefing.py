@@ -7,8 +7,8 @@ import click
 from ..display.columns import BY_KIND, MIXED
 from ..display.text import counted, file_size, largest_first
 from . import inputs
-from .app import app, in_our_words, open_memory
-from .items import item_argument
+from .app import app, in_our_words, open_memory, require
+from .items import item_argument, no_such
 from .output import note, say, show_fields, show_json, show_rows
 
 _LISTED = 12
@@ -85,4 +85,6 @@ def rollup(level: str | None, all_namespaces: bool, limit: int, as_json: bool) -
 @inputs.as_json
 def trace(item: str, as_json: bool) -> None:
     """List the entries that a rollup sums up."""
-    show_rows(open_memory().trace(item), MIXED, as_json, empty="No entries.")
+    memory = open_memory()
+    require(memory.get(item), no_such(item))
+    show_rows(memory.trace(item), MIXED, as_json, empty="No entries.")

@@ -40,7 +40,8 @@ class _Result(NamedTuple):
 def examine() -> Iterator[Finding]:
     """Each check as soon as it is done. An error of the library's says itself how to mend it."""
     patient = _Patient()
-    passed: set[str | None] = {None}
+    # For each check that did not pass, the one that is to blame.
+    blamed: dict[str | None, str] = {}
     checks: list[tuple[Callable[[], _Result], str | None]] = [
         (patient.settings, None),
         (patient.driver, "settings"),
@@ -52,11 +53,11 @@ def examine() -> Iterator[Finding]:
     ]
     for check, needs in checks:
         try:
-            result = check() if needs in passed else _Result(SKIPPED, f"Mend the {needs} first.")
+            result = _Result(SKIPPED, f"Mend the {blamed[needs]} first.") if needs in blamed else check()
         except SQLMemoryError as error:
             result = _Result(FAILED, str(error))
-        if needs in passed and result.state != FAILED:
-            passed.add(check.__name__)
+        if needs in blamed or result.state == FAILED:
+            blamed[check.__name__] = blamed.get(needs, check.__name__)
         yield Finding(check.__name__, *result)
 
 
@@ -93,7 +94,7 @@ class _Patient:
                 return _Result(
                     FAILED, f"The file cannot be made in {folder}.", "Choose a folder that you may write to."
                 )
-            return _Result(OK, "There is no file yet. The first write makes it.")
+            return _Result(OK, "There is no file yet. The first use makes it.")
         started = time.monotonic()
         # ping() would only say no, and not why.
         self._memory._store.backend.run(PING, {}, patient=False)

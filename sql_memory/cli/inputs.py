@@ -39,6 +39,12 @@ def limit(default: int) -> Callable[[_Command], _Command]:
     return click.option("-n", "--limit", type=int, default=default, metavar="N", help=f"At most N (default {default}).")
 
 
+def status(*choices: str, default: str) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--status", type=click.Choice(choices, case_sensitive=False), default=default, show_default=True
+    )
+
+
 def time(*names: str, help: str) -> Callable[[_Command], _Command]:
     return click.option(*names, metavar="TIME", help=help)
 

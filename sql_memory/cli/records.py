@@ -148,12 +148,12 @@ def add_todo(title: str | None, description: str, **options: Any) -> None:
 
 
 @todo.command("list")
-@click.option("--status", default="open", metavar="STATUS", help="open (the default), done or all.")
+@inputs.status("open", "done", "all", default="open")
 @inputs.limit(100)
 @inputs.as_json
 def list_todos(status: str, limit: int, as_json: bool) -> None:
     """List todos, most urgent first."""
-    show_rows(open_memory().list_todos(status.lower(), limit), BY_KIND["todo"], as_json, empty="No todos.")
+    show_rows(open_memory().list_todos(status, limit), BY_KIND["todo"], as_json, empty="No todos.")
 
 
 @todo.command()

@@ -32,11 +32,11 @@ def add_task(agent: str, task_type: str, payload: str, **options: Any) -> None:
 
 
 @task.command("list")
-@click.option("--status", metavar="STATUS", help="pending, processing, completed, failed or cancelled.")
+@inputs.status("pending", "processing", "completed", "failed", "cancelled", "all", default="all")
 @click.option("--agent", metavar="NAME", help="Only this agent's.")
 @inputs.limit(100)
 @inputs.as_json
-def list_tasks(status: str | None, agent: str | None, limit: int, as_json: bool) -> None:
+def list_tasks(status: str, agent: str | None, limit: int, as_json: bool) -> None:
     """List tasks, newest first."""
     tasks = open_memory().list_tasks(None if status == "all" else status, agent, limit)
     show_rows(tasks, BY_KIND["task"], as_json, empty="No tasks.")

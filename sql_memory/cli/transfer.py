@@ -8,6 +8,7 @@ import click
 
 from ..display.columns import columns_of
 from ..display.text import counted
+from ..kinds import KINDS
 from ..memory import SQLMemory
 from . import inputs
 from .app import app, open_memory, require
@@ -69,7 +70,8 @@ def export(file: str, format: str | None, as_json: bool) -> None:
 
     FILE is JSON Lines, which `restore` reads, or Markdown if it ends in .md. A name that ends in .gz is compressed.
     """
-    _report(open_memory().export(_file_name(file), format=format), as_json)
+    counts = open_memory().export(_file_name(file), format=format)
+    _report(counts if as_json else {name: counts.get(name, 0) for name in (*KINDS, "session")}, as_json)
 
 
 @app.command()

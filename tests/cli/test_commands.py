@@ -176,7 +176,8 @@ def test_restoring_an_edited_export_over_a_later_change(run, home):
     Path("all.jsonl").write_text(Path("all.jsonl").read_text().replace("Floor 4", "Floor 5"))
     home.remember("facts", "desk", "Floor 9")
     assert "--no-verify" in run("restore", "all.jsonl", status=1).err
-    assert run("restore", "all.jsonl", "--no-verify").out == "kept: 1\n"
+    run("restore", "all.jsonl", "--no-verify")
+    assert home.recall("facts", "desk") == "Floor 9"
     run("restore", "all.jsonl", "--no-verify", "--replace")
     assert home.recall("facts", "desk") == "Floor 5"
 

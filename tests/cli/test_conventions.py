@@ -177,6 +177,8 @@ def test_too_many_columns_for_a_terminal_are_listed_and_none_is_lost(run, home):
         ("status --backend a --path b", 2, "not both"),
         ("status --namespace ''", 1, "must not be empty"),
         ("status --path .env.txt", 1, "database"),
+        ("task --status canceled", 2, "cancelled"),
+        ("trace 42", 1, "no item '42'"),
         ("todo add x --priority soon", 1, "critical"),
     ],
 )
@@ -184,6 +186,11 @@ def test_an_error_is_one_line_that_names_the_cause(run, typed, status, says):
     Path(".env.txt").write_text("This is no database. " * 100)
     result = run(*shlex.split(typed), status=status)
     assert (result.out, len(result.err.splitlines())) == ("", 1) and says in result.err
+
+
+def test_the_shell_completes_commands():
+    asked = {"_SQL_MEMORY_COMPLETE": "bash_complete", "COMP_WORDS": "sql-memory todo d", "COMP_CWORD": "2"}
+    assert python("-m", "sql_memory", env=os.environ | asked).stdout == "plain,done\n"
 
 
 def test_a_bug_is_one_line_unless_debugging(monkeypatch, capsys):

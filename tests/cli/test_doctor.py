@@ -58,7 +58,7 @@ def test_a_database_without_tables_is_told_to_run_setup(examine, run, database, 
 def test_missing_settings_are_named(examine):
     Path(".env").write_text("SQL_cloud_server=127.0.0.1")
     found = examine("--backend", "cloud", status=1)
-    assert "SQL_cloud_password" in found["settings"] and found["index"].startswith("skipped")
+    assert "SQL_cloud_password" in found["settings"] and found["index"].startswith("skipped: Mend the settings")
 
 
 def test_settings_without_effect_are_pointed_out(examine):

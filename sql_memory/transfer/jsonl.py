@@ -29,6 +29,11 @@ _SQLITE = b"SQLite format 3"
 _BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
+# Some tools write 3 as 3.0.
+_parse = json.JSONDecoder(
+    parse_float=lambda text: int(number) if (number := float(text)).is_integer() else number
+).decode
+
 
 class _Tally:
     """Sums up what the records say, and not how they are spelled, so that another encoding is no damage."""
@@ -93,8 +98,9 @@ def _staged(text: IO[str], namespace: str, verify: bool) -> Iterator[Staged]:
     if header.get("format") != FORMAT or header.get("type") != "header":
         raise InputError("It does not begin with the header of an sql-memory export. For other files, see mine().")
     if header.get("version") != VERSION:
-        version = f"{header.get('version')!r:.20}"
-        raise InputError(f"Its format has version {version}, and this release reads {VERSION}. Upgrade sql-memory.")
+        version = header.get("version")
+        advice = "Upgrade sql-memory." if isinstance(version, int) else "It must be a number."
+        raise InputError(f"Its format has version {version!r:.20}, and this release reads {VERSION}. {advice}")
     tally = _Tally(header)
     end = None
     for number, record in parsed:
@@ -123,7 +129,7 @@ def _parsed(text: IO[str]) -> Iterator[tuple[int, Record]]:
         if len(line) == _LONGEST_LINE:
             raise InputError(f"Line {number} is longer than the limit of {_LONGEST_LINE:,} characters.")
         try:
-            record = json.loads(line)
+            record = _parse(line)
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):

@@ -174,7 +174,12 @@ def test_erase_leaves_no_trace_even_of_rows_that_moved_between_pages(home):
     words = ["zq" + "".join(chance.choices("bcdfghjklmnpqrtvwxz", k=10)) for _ in range(1200)]
     memories = [{"category": word, "key": word, "content": word + " pad" * chance.randrange(99)} for word in words]
     ids = home.remember_many(memories)
-    home._erase_many(ids[1:600])
+    # So that those that go are mixed with those that stay.
+    words, ids = zip(*chance.sample(list(zip(words, ids, strict=True)), len(ids)), strict=True)
+    for _ in range(2):
+        home.remember_many(memory | {"content": memory["key"] + " pad" * chance.randrange(200)} for memory in memories)
+    for start in range(1, 600, 50):
+        home._erase_many(ids[start : min(start + 50, 600)])
     home.backup("copy.db")
     assert on_disk(rb"zq[a-z]{10}") > {word.encode() for word in (words[0], *words[600:])}
     assert home.erase(ids[0])

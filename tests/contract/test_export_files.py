@@ -13,8 +13,9 @@ import pytest
 
 from sql_memory import InputError, SQLMemory, SQLMemoryError
 from sql_memory.backends.statements.transfer import PARTS
+from sql_memory.transfer import records
 from tests.conftest import ROOT
-from tests.support.helpers import column, one_of_each, say
+from tests.support.helpers import column, in_threads, one_of_each, say
 from tests.support.stores import AWKWARD, LOCAL_COLUMNS, OWN_TABLES, fill, tables
 
 EXPORT = Path("all.jsonl")
@@ -49,13 +50,13 @@ def test_every_table_and_column_travels_or_can_be_rebuilt(home):
 
 
 def test_the_file_is_private_and_as_documented(home):
-    header, *records, end = map(json.loads, EXPORT.read_text(encoding="utf-8").splitlines())
+    header, *body, end = map(json.loads, EXPORT.read_text(encoding="utf-8").splitlines())
     assert EXPORT.stat().st_mode & 0o777 == 0o600
     assert header.items() >= {"type": "header", "format": "sql-memory", "version": 1, "namespace": "default"}.items()
-    text = "".join(json.dumps(each, sort_keys=True, separators=(",", ":")) + "\n" for each in (header, *records))
-    assert end == {"type": "end", "records": len(records), "sha256": hashlib.sha256(text.encode()).hexdigest()}
+    text = "".join(json.dumps(each, sort_keys=True, separators=(",", ":")) + "\n" for each in (header, *body))
+    assert end == {"type": "end", "records": len(body), "sha256": hashlib.sha256(text.encode()).hexdigest()}
     page = (ROOT / "docs" / "export.md").read_text(encoding="utf-8")
-    for record in records:
+    for record in body:
         row, *_ = re.findall(rf"^\| `{record.pop('type')}` \|.*", page, re.MULTILINE)
         common = ("id", "wing", "room", "tags", "importance", "status", "created_at")
         assert [name for name in record if name not in (*re.findall(r"\w+", row), *common)] == []
@@ -68,6 +69,7 @@ def test_the_file_is_private_and_as_documented(home):
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: ("\n" + text.replace("\n", "\n\n").rstrip()).encode(),
         lambda text: "\n".join(json.dumps(json.loads(line), sort_keys=True) for line in text.splitlines()).encode(),
+        lambda text: text.replace('"importance": 3,', '"importance": 3.0,').encode(),
         lambda text: gzip.compress(text.encode()),
     ],
 )
@@ -109,7 +111,7 @@ TODO = {"type": "todo", "id": "6a1f0c52-0000-8000-8000-000000000001", "title": "
 
 
 @pytest.mark.parametrize(
-    ("records", "cause"),
+    ("given", "cause"),
     [
         ([TODO | {"id": "7"}], "Line 2: id must be a GUID"),
         ([TODO | {"id": None}], "lacks id"),
@@ -123,10 +125,10 @@ TODO = {"type": "todo", "id": "6a1f0c52-0000-8000-8000-000000000001", "title": "
         ([TODO, TODO], "occurs twice"),
     ],
 )
-def test_a_bad_record_is_named(empty, records, cause):
+def test_a_bad_record_is_named(empty, given, cause):
     header = {"type": "header", "format": "sql-memory", "version": 1}
     with pytest.raises(InputError, match=cause):
-        restore(empty, "\n".join(map(json.dumps, [header, *records])).encode(), verify=False)
+        restore(empty, "\n".join(map(json.dumps, [header, *given])).encode(), verify=False)
     assert empty.items() == []
 
 
@@ -137,6 +139,19 @@ def test_another_file_is_named_for_what_it_is(home, empty):
     for path, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             empty.restore(path)
+
+
+def test_writes_go_on_during_an_export_and_are_not_in_it(home, empty, monkeypatch):
+    before, late, of_row = tables(home), ["Floor 8"], records.of_row
+
+    def overtaken(part, row):
+        if late:
+            in_threads(1, lambda _: one_of_each(home, late.pop()))
+        return of_row(part, row)
+
+    monkeypatch.setattr(records, "of_row", overtaken)
+    home.copy_to(empty)
+    assert tables(empty) == before != tables(home)
 
 
 def test_a_failed_export_leaves_the_old_file_and_no_other(home, monkeypatch):

@@ -6,10 +6,10 @@ import time
 from base64 import b64decode
 from collections.abc import Callable
 from datetime import timezone
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...errors import BackendUnavailable, ConfigError, InputError, SchemaError, SQLMemoryError
+from ...forking import no_fork
 from ...kinds import Record
 from ...settings import Settings
 from ..base import Answers, Backend, Params, Stream, Table, TimeIsUp
@@ -62,11 +62,19 @@ class SQLServerBackend(Backend):
         # Half the timeout leaves time for another try after a stall, but a short one is not cut in two.
         self._one_try = max(settings.timeout / 2, min(settings.timeout, _SHORTEST_TRY))
         self._ever_connected = False
+        self._loaded_driver: Driver | None = None
         place = "" if settings.connection_string else f" (database {settings.database} on {settings.server})"
         self.where = f"The backend {settings.backend!r}{place}"
 
-    @cached_property
+    @property
     def _driver(self) -> Driver:
+        if self._loaded_driver is None:
+            # A child that was forked in the midst of the import would have half a module.
+            with no_fork:
+                self._loaded_driver = self._load_driver()
+        return self._loaded_driver
+
+    def _load_driver(self) -> Driver:
         if self._uses_pymssql:
             from .pymssql_driver import PymssqlDriver
 

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import json
+import logging
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +17,8 @@ from ..errors import InputError
 from ..kinds import MAX_TEXT_BYTES, Record
 from ..progress import Bar
 from . import records
+
+log = logging.getLogger("sql_memory")
 
 FORMAT = "sql-memory"
 VERSION = 1
@@ -137,7 +140,7 @@ def _parsed(text: IO[str]) -> Iterator[tuple[int, Record]]:
                 return
             if line.endswith("\n"):
                 raise InputError(f"Line {number} is not a JSON object.")
-            # The file stops within a record, and so has no end record.
+            log.warning("The file stops within line %d, which is left out.", number)
             return
         longest = _LONGEST_LINE
         yield number, record

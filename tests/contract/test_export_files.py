@@ -97,13 +97,15 @@ def test_a_file_that_is_cut_or_altered_anywhere_is_refused_before_any_write(empt
     assert not any(tables(empty).values())
 
 
-def test_an_edited_file_is_restored_on_request(home, empty):
+def test_an_edited_file_is_restored_on_request(home, empty, caplog):
     edited = EXPORT.read_bytes().replace(b"Floor 2", b"Floor 3")
     with pytest.raises(InputError, match="altered"):
         restore(empty, edited)
     with pytest.raises(InputError, match="truncated"):
         restore(empty, edited[:-20])
+    caplog.clear()
     restore(empty, edited[:-20], verify=False)
+    assert "which is left out" in caplog.text
     assert column(empty.search("floor")) == ["Floor 3"]
 
 

@@ -91,10 +91,12 @@ def plain(export, database):
 
 
 def measured(load, export, database):
+    """CPU time of this process, and of any that it starts. The peak is the sum of theirs."""
     wall, cpu = time.perf_counter(), time.process_time()
     count = load(export, database)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return count, time.perf_counter() - wall, time.process_time() - cpu, peak
+    own, children = resource.getrusage(resource.RUSAGE_SELF), resource.getrusage(resource.RUSAGE_CHILDREN)
+    peak = (own.ru_maxrss + children.ru_maxrss) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return count, time.perf_counter() - wall, time.process_time() - cpu, children.ru_utime + children.ru_stime, peak
 
 
 def in_new_process(function, *arguments):
@@ -114,11 +116,10 @@ def main():
             print(f"{megabytes:g} MB: {expected:,} messages of {characters / expected:.0f} characters on average")
             for label, load, name in (("mine", ours, "a"), ("mine again", ours, "a"), ("sqlite3 + FTS5", plain, "b")):
                 database = Path(folder, f"{name}.db")
-                count, wall, cpu, peak = in_new_process(measured, load, export, database)
+                count, wall, cpu, helper, peak = in_new_process(measured, load, export, database)
                 assert count == expected, f"{label} met {count} messages"
                 print(
-                    f"  {label:15} wall {wall:6.1f} s ({count / wall:7,.0f}/s)  CPU {cpu:6.1f} s "
-                    f"({count / cpu:7,.0f}/s)"
+                    f"  {label:15} wall {wall:6.1f} s ({count / wall:7,.0f}/s)  CPU {cpu:5.1f} + {helper:5.1f} s"
                     f"  peak {peak:4.0f} MB  file {database.stat().st_size / 1e6:,.0f} MB",
                     flush=True,
                 )

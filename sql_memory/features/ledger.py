@@ -1,13 +1,17 @@
 """Stores imported items together with the hashes that say where they came from, so that nothing comes in twice."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from ..backends.statements import imports as sql
 from ..ids import new_id, ordering
 from ..kinds import KINDS, MESSAGE, Kind, Record
-from ..search.entries import entry
+from ..search.entries import Entry, entry
+from ..search.lookup import fetch_items
 from .items import Items
+
+# Messages come first, since others may be derived from them.
+IMPORTED_KINDS = {MESSAGE.name: MESSAGE} | KINDS | {sql.SESSION.name: sql.SESSION}
 
 
 class Arrival(NamedTuple):
@@ -17,6 +21,8 @@ class Arrival(NamedTuple):
     origin: str
     alias: str | None = None
     parent_id: str | None = None
+    passages: list[Record] | None = None
+    """With these, `item` is the row of its index entry."""
 
 
 class Ledger(Items):
@@ -30,14 +36,14 @@ class Ledger(Items):
         """All of them in one transaction. False, with none stored, if another writer has got in the way."""
         marks = {each.alias: each.item["id"] for each in reversed(arrivals) if each.alias}
         marks |= {each.origin: each.item["id"] for each in arrivals}
-        ledger = {"origin_keys": [each.origin for each in arrivals], "marks": as_marks(marks)}
+        ledger = {"origin_keys": [each.origin for each in arrivals], "marks": _as_marks(marks)}
         items = [each.item for each in arrivals]
         if not kind.body:
             operation = sql.add(kind.name) if kind.name in KINDS else sql.ADD_SESSIONS
             rows = [item | {"ordering": ordering(item["id"])} for item in items]
             return self._run(operation, items=rows, **ledger) is not None
         params: Record = {"sessions": _sessions(items)} if kind is MESSAGE else {}
-        entries = [entry(kind, item) for item in items]
+        entries = [Entry(each.item, each.passages) if each.passages else entry(kind, each.item) for each in arrivals]
         if kind.keyed:
             links = [
                 {"source_id": each.parent_id, "derived_id": each.item["id"]} for each in arrivals if each.parent_id
@@ -46,8 +52,35 @@ class Ledger(Items):
             params["identity_keys"] = [each.row["identity_key"] for each in entries]
         return self._write(sql.add(kind.name), entries, **ledger, **params) is not None
 
+    def _mark(self, item_ids: dict[str, str]) -> None:
+        """Gives items that are stored already an origin each."""
+        self._run(sql.MARK, marks=_as_marks(item_ids))
 
-def as_marks(item_ids: dict[str, str]) -> list[Record]:
+    def _unmark(self, origins: list[str]) -> None:
+        self._run(sql.UNMARK, origin_keys=origins)
+
+    def _imported(self, ids: list[str]) -> set[str]:
+        return {row["item_id"] for row in self._rows(sql.IMPORTED, ids=ids)} if ids else set()
+
+    def _taken_keys(self, identities: list[str]) -> set[str]:
+        rows = self._rows(sql.TAKEN_KEYS, identity_keys=identities) if identities else []
+        return {row["identity_key"] for row in rows}
+
+    def _captured(self, session: str) -> list[Record]:
+        """The session's messages that were stored as they were said, and that no import has claimed."""
+        rows = self._rows(sql.CAPTURED, session=session)
+        claimed = self._imported([row["id"] for row in rows])
+        return [row for row in rows if row["id"] not in claimed]
+
+    def _knowledge_from(self, source: str) -> list[Record]:
+        """The id and source of each active piece whose source starts so."""
+        return self._rows(sql.CHUNKS_UNDER, source=source)
+
+    def _fetched(self, kind: Kind, ids: Iterable[str]) -> dict[str, Record]:
+        return fetch_items(self._store.open(), self._namespace, dict.fromkeys(ids, kind.name))
+
+
+def _as_marks(item_ids: dict[str, str]) -> list[Record]:
     return [{"origin": origin, "item_id": item_ids[origin]} for origin in sorted(item_ids)]
 
 

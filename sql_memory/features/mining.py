@@ -3,16 +3,19 @@
 import os
 from contextlib import closing, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .. import values
 from ..backends import open_backend
 from ..backends.base import Backend
 from ..envfile import read_variables
 from ..errors import InputError
-from ..importers.report import Report
 from ..settings import IN_MEMORY, load_settings
 from .base import Feature
 from .ledger import Ledger
+
+if TYPE_CHECKING:
+    from ..importers.loading.report import Report
 
 
 class Mining(Ledger):
@@ -26,24 +29,25 @@ class Mining(Ledger):
         progress: bool | None = None,
         mask_secrets: bool = True,
         include_erased: bool = False,
-    ) -> Report:
+    ) -> "Report":
         """Imports what is new in a file, a zip or a folder, and reports what it stored and skipped.
 
         `path` can also be a backend's name, or an SQLMemory, whose tables have an older layout. `extract` also
         files decisions, milestones, problems, preferences and advice. What the user has erased stays out unless
         `include_erased` is set. If the call is interrupted, the next one goes on where it stopped.
         """
-        from . import feeding
-        from .intake import Intake
+        from ..importers.loading import feeding
+        from ..importers.loading.intake import Intake
 
         source = _source(path)
         wing = None if wing in (None, "") else values.label("wing", wing)
         intake = Intake(self, wing, extract=extract, dry_run=dry_run, masks=mask_secrets, again=include_erased)
-        if isinstance(source, Path):
-            feeding.from_files(source, intake, self._store.settings.path, progress)
-        else:
-            with nullcontext() if isinstance(path, Feature) else closing(source):
-                feeding.from_backend(source, intake, progress)
+        with closing(intake):
+            if isinstance(source, Path):
+                feeding.from_files(source, intake, self._store.settings.path, progress)
+            else:
+                with nullcontext() if isinstance(path, Feature) else closing(source):
+                    feeding.from_backend(source, intake, progress)
         return intake.tally.report()
 
 

@@ -78,7 +78,7 @@ def _text(message: dict[str, Any], role: str) -> str | Skip:
     parts = content.get("parts") or content.get("text")
     # Of the parts that are objects, only a voice turn has text.
     text = r.prose([as_dict(part).get("text", part) for part in parts] if isinstance(parts, list) else parts)
-    if any(mark in text for mark in "†\ue200\ue203\ue206"):
+    if not text.isascii() and any(mark in text for mark in "†\ue200\ue203\ue206"):
         text = _CITATION.sub(_visible_part, text)
     return text if text.strip() else r.EMPTY
 

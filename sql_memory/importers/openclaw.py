@@ -43,13 +43,13 @@ def recognises(value: dict[str, Any]) -> bool:
 
 
 def read(values: Values, file: File) -> Found:
-    return _session(values, file.name.partition(".")[0])
+    return read_session(values, file.name.partition(".")[0])
 
 
 def read_database(database: Database) -> Found:
     rows = database.rows("transcript_events", order=("session_id", "seq"))
     for session, events in groupby(rows, lambda row: as_text(row.get("session_id"))):
-        yield from _session(map(_event, events), session)
+        yield from read_session(map(_event, events), session)
 
 
 def _event(row: dict[str, Any]) -> dict[str, Any] | Skip:
@@ -63,7 +63,7 @@ def _event(row: dict[str, Any]) -> dict[str, Any] | Skip:
     return {"timestamp": row.get("created_at")} | event if event else Skip(f"event {row.get('seq')} is not valid JSON")
 
 
-def _session(lines: Values, session: str) -> Iterator[Message | Skip]:
+def read_session(lines: Values, session: str) -> Iterator[Message | Skip]:
     at = None
     for line in lines:
         if isinstance(line, Skip):

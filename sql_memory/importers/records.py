@@ -99,22 +99,24 @@ def as_word(value: object) -> str:
 
 
 def as_number(value: object) -> float | None:
-    with suppress(ValueError):
-        number = float(as_text(value))
-        return number if abs(number) < 1e18 else None
-    return None
+    try:
+        number = value if isinstance(value, float) else float(as_text(value))
+    except ValueError:
+        return None
+    return number if abs(number) < 1e18 else None
 
 
 def as_time(value: object) -> datetime | None:
     """From ISO text, or from seconds or milliseconds since 1970."""
-    with suppress(ValueError, OverflowError):
+    try:
         if isinstance(value, datetime):
             return as_utc(value)
         if (number := as_number(value)) is None:
-            return as_utc(parse_time(str(value).strip().removesuffix(" UTC"))) if value else None
-        if number > 0:
-            return EPOCH + timedelta(seconds=number if number < _MILLISECONDS_FROM else number / 1000)
-    return None
+            return as_utc(parse_time(value.strip().removesuffix(" UTC"))) if isinstance(value, str) else None
+        seconds = number if number < _MILLISECONDS_FROM else number / 1000
+        return EPOCH + timedelta(seconds=seconds) if seconds > 0 else None
+    except (ValueError, OverflowError):
+        return None
 
 
 def decoded(text: object) -> Any:

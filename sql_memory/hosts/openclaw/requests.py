@@ -73,4 +73,4 @@ def _name(session: str) -> str:
 
 def _spoken(messages: list[Json], session: str) -> list[Message]:
     lines = ({"type": "message", "message": message} for message in messages)
-    return [found for found in transcripts._session(lines, session) if isinstance(found, Message)]
+    return [found for found in transcripts.read_session(lines, session) if isinstance(found, Message)]

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from ..backends.base import Backend
-from ..errors import InputError
-from ..importers import older_layouts
-from ..importers.files import DiskFile
-from ..importers.records import Found, Skip, Unreadable
-from ..importers.walking import Reading, Walk
-from ..progress import progress_bar
+from ...backends.base import Backend
+from ...errors import InputError
+from ...progress import progress_bar
+from .. import older_layouts
+from ..files import DiskFile
+from ..records import Found, Skip, Unreadable
+from ..walking import Reading, Walk
 from .intake import Intake
 
 

@@ -3,22 +3,19 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..backends.statements import imports as sql
-from ..errors import BackendUnavailable
-from ..importers import extraction
-from ..importers.fitting import Fitter, as_item
-from ..importers.records import Item, Message, Skip, as_text
-from ..importers.report import Tally
-from ..importers.walking import Reading
-from ..kinds import KINDS, MEMORY, MESSAGE, Kind, Record
-from ..search.entries import digest, fold, identity_of
-from ..search.lookup import fetch_items
-from .base import BATCH_CHARACTERS, BATCH_ROWS
-from .ledger import Arrival, Ledger, as_marks
+from ...errors import BackendUnavailable
+from ...features.base import BATCH_CHARACTERS, BATCH_ROWS
+from ...features.ledger import IMPORTED_KINDS, Arrival, Ledger
+from ...kinds import MEMORY, MESSAGE, Kind, Record
+from ...search.entries import digest, fold, identity_of
+from .. import extraction
+from ..records import Item, Message, Skip, as_text
+from ..walking import Reading
+from .fitting import Fitted, Fitter, as_item
+from .preparing import Preparer
 from .refreshing import Refresher
+from .report import Tally
 
-# Messages come first, since others may be derived from them.
-_KINDS = {MESSAGE.name: MESSAGE} | KINDS | {sql.SESSION.name: sql.SESSION}
 _EXTRACTED = "extracted"
 _CAPTURED_LIVE = ("claude-code", "openclaw")
 _MOST_RACES = 200
@@ -32,7 +29,7 @@ class _Pending:
     origin: str
     alias: str | None = None
     parent: str | None = None
-    fitted: tuple[Record, bool] | Skip | None = None
+    fitted: Fitted | Skip | None = None
 
 
 class Intake:
@@ -43,6 +40,9 @@ class Intake:
         self._extracts, self._is_dry, self._includes_erased = extract, dry_run, again
         self._fitter = Fitter(wing, memory._wing(None), masks)
         self._pending: dict[str, list[_Pending]] = defaultdict(list)
+        self._ahead: dict[str, list[_Pending]] = {}
+        self._preparer = Preparer(self._fitter)
+        self._offered: list[_Pending] = []
         self._count = self._characters = 0
         self._pretended: set[str] = set()
         self.tally = Tally()
@@ -62,30 +62,43 @@ class Intake:
                 record.fields["source"] = path + record.fields.get("source", "")
             self._hold(record, path, name)
             if self._count >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
-                self.flush()
+                self._advance()
         if is_barren:
             self.tally.skip(path, Skip(f"it holds nothing to keep (read as {name})"))
 
     def flush(self) -> None:
-        for name, kind in _KINDS.items():
-            held = self._pending.pop(name, [])
+        while self._pending or self._ahead:
+            self._advance()
+
+    def close(self) -> None:
+        self._preparer.close()
+
+    def _advance(self) -> None:
+        """Stores the batch before the one in hand, which is prepared meanwhile."""
+        for each, fitted in zip(self._offered, self._preparer.collect(), strict=False):
+            each.fitted = fitted
+        due, self._ahead, self._pending = self._ahead, self._pending, defaultdict(list)
+        self._count = self._characters = 0
+        messages = [] if self._is_dry else self._ahead.get(MESSAGE.name, [])
+        known = self._memory._known(MESSAGE, [each.origin for each in messages])
+        self._offered = [each for each in messages if each.origin not in known]
+        self._preparer.offer([each.record.fields for each in self._offered])
+        for name, kind in IMPORTED_KINDS.items():
+            held = due.get(name, [])
             for start in range(0, len(held), BATCH_ROWS):
                 self._store(kind, held[start : start + BATCH_ROWS])
-        self._count = self._characters = 0
 
     def _hold(self, record: Item, path: str, name: str) -> None:
         # The same file may be mined into two wings, but a conversation is stored once.
-        scope = (
-            fold(self._wing or record.fields["wing"]) if record.is_chunk and record.fields["domain"] != "notes" else ""
-        )
+        is_of_project = record.is_chunk and record.fields["domain"] != "notes"
+        scope = fold(self._wing or record.fields["wing"]) if is_of_project else ""
         pending = _Pending(record, path, name, digest(f"{name}\0{scope}\0{record.key}"))
         pending.alias = record.alias and digest(record.alias)
         pending.parent = record.parent and digest(f"{name}\0\0{record.parent}")
         self._pending[record.kind].append(pending)
         self._count += 1
-        self._characters += sum(
-            len(as_text(record.fields.get(field))) for field in ("content", "description", "payload")
-        )
+        text = record.fields.get("content") or record.fields.get("description") or record.fields.get("payload")
+        self._characters += len(as_text(text))
 
     def _store(self, kind: Kind, batch: list[_Pending]) -> None:
         for _ in range(_MOST_RACES):
@@ -99,9 +112,9 @@ class Intake:
         for each, outcome in others:
             self._note(each, outcome)
         for each, arrival in new:
-            assert isinstance(each.fitted, tuple)
+            assert isinstance(each.fitted, Fitted)
             count = _EXTRACTED if each.format == _EXTRACTED else "chunks" if each.record.is_chunk else "items"
-            self.tally.stored("messages" if kind is MESSAGE else count, each.path, arrival.item, each.fitted[1])
+            self.tally.stored("messages" if kind is MESSAGE else count, each.path, arrival.item, each.fitted.was_masked)
             if each.record.is_chunk:
                 self.refresher.seen.add(arrival.item["id"])
             if kind is MESSAGE and self._extracts:
@@ -132,7 +145,7 @@ class Intake:
             elif isinstance(fitted := self._fitted(kind, each), Skip):
                 others.append((each, fitted))
             else:
-                new[each.origin] = each, Arrival(fitted, each.origin, each.alias, parent_id)
+                new[each.origin] = each, Arrival(fitted.item, each.origin, each.alias, parent_id, fitted.passages)
         if kind.keyed:
             self._free_keys(kind, [arrival for _, arrival in new.values()])
         return list(new.values()), present, others
@@ -141,7 +154,7 @@ class Intake:
         known = self._memory._known(kind, {origin for each in batch for origin in (each.origin, each.alias) if origin})
         if self._includes_erased and (erased := [origin for origin, item_id in known.items() if not item_id]):
             if not self._is_dry:
-                self._memory._run(sql.UNMARK, origin_keys=erased)
+                self._memory._unmark(erased)
             known = {origin: item_id for origin, item_id in known.items() if item_id}
         live = [each for each in batch if each.format in _CAPTURED_LIVE and each.origin not in known]
         return known | self._match_captured(live)
@@ -151,30 +164,27 @@ class Intake:
         captured: dict[str, list[Record]] = {}
         matched: dict[str, str] = {}
         for each in unknown:
-            if isinstance(item := self._fitted(MESSAGE, each), Skip):
+            if isinstance(fitted := self._fitted(MESSAGE, each), Skip):
                 continue
+            item = fitted.item
             if item["session"] not in captured:
-                rows = self._memory._rows(sql.CAPTURED, session=item["session"])
-                claimed = self.refresher.imported([row["id"] for row in rows])
-                captured[item["session"]] = [row for row in rows if row["id"] not in claimed]
+                captured[item["session"]] = self._memory._captured(item["session"])
             rows, said = captured[item["session"]], (item["role"], item["content"].strip())
             if twin := next((row for row in rows if (row["role"], row["content"].strip()) == said), None):
                 rows.remove(twin)
                 matched[each.origin] = twin["id"]
         if matched and not self._is_dry:
-            self._memory._run(sql.MARK, marks=as_marks(matched))
+            self._memory._mark(matched)
         return matched
 
-    def _fitted(self, kind: Kind, each: _Pending) -> Record | Skip:
+    def _fitted(self, kind: Kind, each: _Pending) -> Fitted | Skip:
         each.fitted = each.fitted or self._fitter.fit(kind, each.record.fields)
-        return each.fitted if isinstance(each.fitted, Skip) else each.fitted[0]
+        return each.fitted
 
     def _free_keys(self, kind: Kind, arrivals: list[Arrival]) -> None:
         """An import never overwrites: an item whose key is taken gets a longer one."""
         keys = [identity_of(kind, arrival.item) for arrival in arrivals]
-        taken = (
-            {row["identity_key"] for row in self._memory._rows(sql.TAKEN_KEYS, identity_keys=keys)} if keys else set()
-        )
+        taken = self._memory._taken_keys(keys)
         for key, (item, *_) in zip(keys, arrivals, strict=True):
             if key in taken:
                 item["key"] = f"{item['key'][:120]} #{item['id'][:8]}"
@@ -189,16 +199,17 @@ class Intake:
     def _revisit(self, kind: Kind, present: list[tuple[_Pending, str]]) -> None:
         """What is stored already may have moved or changed at its source, or may not have been extracted from."""
         is_wanted = self._extracts if kind is MESSAGE else bool(kind.body)
-        wanted = {item_id: kind.name for each, item_id in present if is_wanted and each.format != _EXTRACTED}
-        stored = fetch_items(self._memory._store.open(), self._memory._namespace, wanted)
+        stored = self._memory._fetched(
+            kind, (item_id for each, item_id in present if is_wanted and each.format != _EXTRACTED)
+        )
         for each, item_id in present:
             self._note(each, "duplicates")
             if item_id not in stored:
                 continue
             if kind is MESSAGE:
                 self._extract(each, stored[item_id])
-            elif not isinstance(item := self._fitted(kind, each), Skip):
-                self.refresher.refresh(kind, stored[item_id], item, each.record)
+            elif not isinstance(fitted := self._fitted(kind, each), Skip):
+                self.refresher.refresh(kind, stored[item_id], fitted.item, each.record)
 
     def _extract(self, each: _Pending, message: Record) -> None:
         """From the message as it is stored, which is masked, and which the user may have edited or forgotten."""

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import TypedDict
 
-from ..kinds import Record
-from . import limits
-from .records import Skip
+from ...kinds import Record
+from .. import limits
+from ..records import Skip
 
 
 class Report(TypedDict):

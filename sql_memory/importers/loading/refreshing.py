@@ -5,12 +5,11 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from ..backends.statements import imports as sql
-from ..importers.fitting import clipped
-from ..importers.records import RETIRED, Item
-from ..importers.report import Tally
-from ..kinds import ACTIVE, INACTIVE, Kind, Record
-from .ledger import Ledger
+from ...features.ledger import Ledger
+from ...kinds import ACTIVE, INACTIVE, Kind, Record
+from ..records import RETIRED, Item
+from .fitting import clipped
+from .report import Tally
 
 _LINES = re.compile(r":\d+-\d+$")
 _SET_ONCE = ("key", "category", "domain", "wing", "source", "at", "valid_from", "created_at", "updated_at")
@@ -32,7 +31,7 @@ class Refresher:
 
     def retire_gone(self, root: str, unread: Sequence[str]) -> None:
         """Retires the chunks from `root`, a file or a folder, that this run has not met."""
-        rows = self._memory._rows(sql.CHUNKS_UNDER, source=clipped("source", root))
+        rows = self._memory._knowledge_from(clipped("source", root))
         inside, unknown = _prefixes([root]), _prefixes(unread)
         gone = [
             row["id"]
@@ -42,11 +41,8 @@ class Refresher:
             and row["source"].startswith(inside)
             and not row["source"].startswith(unknown)
         ]
-        for item_id in self.imported(gone):
+        for item_id in self._memory._imported(gone):
             self._apply({"id": item_id, "status": ACTIVE}, {"status": RETIRED}, "retired")
-
-    def imported(self, ids: list[str]) -> set[str]:
-        return {row["item_id"] for row in self._memory._rows(sql.IMPORTED, ids=ids)} if ids else set()
 
     def _apply(self, stored: Record, changes: Record, count: str) -> None:
         def unless_forgotten(kind: Kind, item: Record) -> Record | None:

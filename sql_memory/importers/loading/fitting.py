@@ -3,14 +3,15 @@
 import json
 from datetime import datetime
 from functools import lru_cache
+from typing import NamedTuple
 
-from .. import clock, values
-from ..blocks import strip_blocks
-from ..ids import new_id
-from ..kinds import FACT, FIELD_LENGTHS, MAX_TEXT_BYTES, MESSAGE, TODO, Kind, Record
-from ..masking import mask_secrets
-from ..search.entries import digest, without_hall_prefix
-from .records import EMPTY, INJECTED, Item, Message, Skip, as_number, as_text
+from ... import clock, values
+from ...blocks import strip_blocks
+from ...ids import new_id
+from ...kinds import FACT, FIELD_LENGTHS, MAX_TEXT_BYTES, MESSAGE, TODO, Kind, Record
+from ...masking import mask_secrets
+from ...search.entries import digest, without_hall_prefix
+from ..records import EMPTY, INJECTED, Item, Message, Skip, as_number, as_text
 
 _LONG_TEXT = ("content", "description", "object", "payload", "result", "error", "metadata")
 _FREE_TEXT = frozenset((*_LONG_TEXT, "title", "key", "subject"))
@@ -50,13 +51,19 @@ def as_item(message: Message, format_name: str, undated: datetime | None) -> Ite
     return Item(MESSAGE.name, message.key, fields, message.alias, owns_alias=True)
 
 
+class Fitted(NamedTuple):
+    item: Record
+    was_masked: bool
+    passages: list[Record] | None = None
+    """If these have been worked out already, `item` also has the columns of its index entry."""
+
+
 class Fitter:
     def __init__(self, wing: str | None, default_wing: str, masks: bool) -> None:
-        self._wing, self._default_wing, self._masks = wing, default_wing, masks
+        self.settings = self._wing, self._default_wing, self._masks = wing, default_wing, masks
         self._metadata = lru_cache(maxsize=16)(self._metadata_of)
 
-    def fit(self, kind: Kind, given: Record) -> tuple[Record, bool] | Skip:
-        """The whole item, and whether something in it was masked."""
+    def fit(self, kind: Kind, given: Record) -> Fitted | Skip:
         item, was_masked = dict(kind.columns), False
         for field, value in given.items():
             if value is None or value == "" or field not in item:
@@ -75,7 +82,7 @@ class Fitter:
                 if kind is TODO and field == "title" and len(text.encode()) > FIELD_LENGTHS[field]:
                     item["whole_title"] = text
                 item[field] = (clipped(field, text) if field in FIELD_LENGTHS else values.storable(text)) or default
-        return self._problem(kind, item, given) or (self._completed(kind, item, given), was_masked)
+        return self._problem(kind, item, given) or Fitted(self._completed(kind, item, given), was_masked)
 
     def _problem(self, kind: Kind, item: Record, given: Record) -> Skip | None:
         texts = [item[field] for field in kind.body]

@@ -1,0 +1,1 @@
+"""Takes the readers' records into a memory."""

@@ -1,0 +1,90 @@
+"""Masks and analyses a large import's next batch of messages in a second process, while this one writes the last.
+
+That is half of the work, and threads cannot share it. multiprocessing is not used because it would run the caller's
+script again. If the process cannot be had, or dies, the work is simply done here.
+"""
+
+import logging
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from ...kinds import MESSAGE, Record
+from ...search.entries import entry
+from ..records import Skip
+from .fitting import Fitted, Fitter
+
+log = logging.getLogger("sql_memory")
+
+WORTH_A_PROCESS = 2000
+"""New messages."""
+_PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+
+
+class Preparer:
+    def __init__(self, fitter: Fitter) -> None:
+        self._settings = fitter.settings
+        self._process: subprocess.Popen[bytes] | None = None
+        self._offered = 0
+        self._is_busy = False
+        # In a frozen or embedding program, sys.executable is that program.
+        is_python = Path(sys.executable or "").name.lower().startswith(("python", "pypy"))
+        self._is_possible = is_python and not hasattr(sys, "frozen") and (os.cpu_count() or 1) > 1
+
+    def offer(self, messages: list[Record]) -> None:
+        """Starts on the messages' fields, if that is worthwhile. The last offer must have been collected."""
+        self._offered += len(messages)
+        if not messages or not self._is_possible or self._offered < WORTH_A_PROCESS:
+            return
+        try:
+            command = [sys.executable, "-I", "-c", _PROGRAM, *map(str, sys.path)]
+            self._process = self._process or subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
+            assert self._process.stdin
+            self._process.stdin.write(pickle.dumps((self._settings, messages)))
+            self._process.stdin.flush()
+            self._is_busy = True
+        except OSError as error:
+            self._give_up(error)
+
+    def collect(self) -> list[Fitted | Skip]:
+        """One for each message of the last offer, or none at all."""
+        if self._is_busy and self._process and self._process.stdout:
+            self._is_busy = False
+            try:
+                return list(pickle.load(self._process.stdout))
+            except (OSError, EOFError, pickle.UnpicklingError) as error:
+                self._give_up(error)
+        return []
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(OSError), process:
+                process.kill()
+
+    def _give_up(self, error: Exception) -> None:
+        log.info("The import goes on without a second process: %r", error)
+        self._is_possible = False
+        self.close()
+
+
+def serve() -> None:
+    """Until the importing process closes the pipe, or ends."""
+    with suppress(EOFError):
+        while True:
+            settings, messages = pickle.load(sys.stdin.buffer)
+            fitter = Fitter(*settings)
+            sys.stdout.buffer.write(pickle.dumps([_analysed(fitter.fit(MESSAGE, fields)) for fields in messages]))
+            sys.stdout.buffer.flush()
+
+
+def _analysed(fitted: Fitted | Skip) -> Fitted | Skip:
+    if isinstance(fitted, Skip):
+        return fitted
+    row, passages = entry(MESSAGE, fitted.item)
+    return Fitted(row, fitted.was_masked, passages)

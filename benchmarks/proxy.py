@@ -22,6 +22,8 @@ _GATHER_SECONDS = 0.05
 class Proxy:
     def __init__(self, host, port, late_by=1.0):
         self.done = Counter()
+        self.round_trips = 0
+        """How often a client has spoken and the server has then answered."""
         self.silent = False
         """While true, nothing is passed on at all."""
         self._server = (host, port)
@@ -29,6 +31,7 @@ class Proxy:
         self._last_late_request = 0.0
         self._planned = deque()
         self._sockets = []
+        self._unanswered = set()
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         _spawn(self._accept)
@@ -69,6 +72,7 @@ class Proxy:
                     self._spoil(spoiled[0], data + _rest(client), client, server)
                     return
                 if not self.silent:
+                    self._unanswered.add(client)
                     server.sendall(data)
         finally:
             _close(client, server)
@@ -89,6 +93,8 @@ class Proxy:
     def _pass_replies(self, server, client, spoiled):
         try:
             while (data := server.recv(1 << 20)) and spoiled != ["drop reply"]:
+                self.round_trips += client in self._unanswered
+                self._unanswered.discard(client)
                 if spoiled in ([], ["hang up"]) and not self.silent:
                     client.sendall(data)
         finally:

@@ -2,10 +2,8 @@
 
 import logging
 import os
-import re
 import sqlite3
 import threading
-from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
@@ -13,8 +11,7 @@ import pytest
 
 from benchmarks.scenarios.writers import write_together
 from sql_memory import BackendUnavailable, SchemaError, SQLMemory
-from sql_memory.backends.sqlite.dialect import translate
-from tests.support.helpers import in_threads, one_of_each, python, remember_all
+from tests.support.helpers import in_threads, python, remember_all
 
 FILE = Path("memory.db")
 
@@ -143,26 +140,3 @@ def test_forks_can_use_the_loaded_model(model_path, monkeypatch):
     monkeypatch.delenv("SQL_default_embedder")
     figures = write_together({"path": FILE, "model_path": model_path}, "forks", 4, 3, embedder="auto")
     assert (figures["problems"], figures["search"]) == ([], "words and meaning")
-
-
-def test_everyday_calls_scan_no_table(operations):
-    with SQLMemory(path=FILE) as mem:
-        mem.ping()
-        operations.clear()
-        ids = one_of_each(mem, "walrus")
-        mem.recall("facts", "a key")
-        mem.get_recent("facts")
-        mem.search("walrus last week")
-        mem.complete_task(mem.claim_next_task("an agent")["id"])
-        mem.get_completed_tasks()
-        mem.update(ids["memory"], content="seal")
-        mem.erase(ids["message"])
-    with closing(sqlite3.connect(FILE)) as connection:
-        connection.create_function("dateadd", 3, print)
-        connection.create_function("ln", 1, print)
-        tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        whole_table = rf"SCAN ([itpevm]|{'|'.join(tables)})\b(?! VIRTUAL)|(?<!Namespaces_1) \(namespace=\?\)"
-        for script in map(translate, operations):
-            for sql, arguments, *_ in (*script.changes, *script.answers):
-                plan = [row[3] for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", arguments(defaultdict(int)))]
-                assert [step for step in plan if re.search(whole_table, step)] == [], sql

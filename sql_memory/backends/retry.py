@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import BackendUnavailable, SQLMemoryError
+from ..forking import no_fork
 
 if TYPE_CHECKING:
     from tenacity import RetryCallState
@@ -39,7 +40,8 @@ def with_retries(attempt: Callable[[float], T], timeout: float, where: str, pati
         unreported = [fault]
 
     # Imported only now: most processes never need it, and hooks start a process for every call.
-    import tenacity
+    with no_fork:
+        import tenacity
 
     def again() -> T:
         if unreported:

@@ -53,6 +53,6 @@ class Store:
         name = self.settings.backend
         state = f"has the older schema version {version}" if version else "has no sql-memory schema yet"
         return (
-            f"{self.backend.where} {state}. Run `python -m sql_memory.setup_schema {name}`"
+            f"{self.backend.where} {state}. Run `sql-memory setup {name}` or `python -m sql_memory.setup_schema {name}`"
             f" (in a checkout, `python setup_schema.py {name}`), or call ensure_schema()."
         )

@@ -34,7 +34,9 @@ class SQLiteBackend(Backend):
         super().__init__(settings)
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
             raise ConfigError(f"sql-memory needs SQLite 3.35 or later; this Python has {sqlite3.sqlite_version}.")
-        self.where = f"The SQLite file {settings.path}"
+        self.where = (
+            "The SQLite database in memory" if settings.path == IN_MEMORY else f"The SQLite file {settings.path}"
+        )
         self._busy_wait = min(2.0, settings.timeout / 10)
         self._pool = Pool(partial(connect, settings, self._busy_wait), settings.path == IN_MEMORY)
 

@@ -9,11 +9,14 @@ from typing import Any
 
 from ...errors import ConfigError
 from ...settings import Settings
+from . import prepared
 from .dialect import Batch, execute_statement
 from .driver import Driver, Failure, Watch
 
 _ACCESS_TOKEN_ATTRIBUTE = 1256
 _FREETDS_SOCKET_INFO = 1301
+_SHORT_TEXT = 1000
+_LONGEST_VALUE = 2**30
 _KEYWORD = re.compile(r"\s*([^=;]+?)\s*=\s*(?:\{((?:[^}]|\}\})*)\}|([^;]*))\s*(?:;|$)")
 
 
@@ -36,17 +39,18 @@ class PyodbcDriver(Driver):
 
     def connect(self, login_seconds: int, seconds: int, watch: Watch | None = None) -> Any:
         connection = self._open_first(login_seconds, seconds)
+        is_freetds = "tds" in connection.getinfo(self._pyodbc.SQL_DRIVER_NAME).lower()
+        if not is_freetds:
+            # Otherwise long text is sent in pieces, after a round trip of its own to prepare the statement.
+            connection.maxwrite = _LONGEST_VALUE
         # pyodbc has no getinfo for a driver's own facts, and only its newer versions give out the handle.
-        if watch and sys.platform == "linux" and self._is_freetds(connection) and hasattr(connection, "hdbc"):
+        if watch and sys.platform == "linux" and is_freetds and hasattr(connection, "hdbc"):
             descriptor, get_info = ctypes.c_long(), ctypes.CDLL(self._pyodbc.__file__).SQLGetInfo
             get_info.restype = ctypes.c_short
             size = ctypes.sizeof(descriptor)
             if get_info(connection.hdbc, _FREETDS_SOCKET_INFO, ctypes.byref(descriptor), size, None) == 0:
                 watch(descriptor.value)
-        return connection
-
-    def _is_freetds(self, connection: Any) -> bool:
-        return "tds" in connection.getinfo(self._pyodbc.SQL_DRIVER_NAME).lower()
+        return prepared.Connection(connection, is_freetds)
 
     def _open_first(self, login_seconds: int, seconds: int) -> Any:
         attributes = {_ACCESS_TOKEN_ATTRIBUTE: self._token()} if self._access_token else {}
@@ -81,12 +85,20 @@ class PyodbcDriver(Driver):
         return struct.pack("<I", len(encoded)) + encoded
 
     def execute(self, cursor: Any, batch: Batch, values: list[Any]) -> None:
+        # For each None that it is given, pyodbc would first ask the server for a type.
+        sql = execute_statement(batch, ["NULL" if value is None else "?" for value in values])
+        given = [value for value in values if value is not None]
+        cursor.execute(sql, given, [self._size(value, cursor.connection.is_freetds) for value in given])
+
+    def _size(self, value: Any, is_freetds: bool) -> tuple[int, int, int] | None:
+        """One size for all short text, since a statement is prepared again whenever a size changes."""
+        if not isinstance(value, str):
+            return None
+        if len(value) <= _SHORT_TEXT:
+            return self._pyodbc.SQL_WVARCHAR, 2 * _SHORT_TEXT, 0
         # Left to itself, Microsoft's driver sends long text as ntext, which _SC and _UTF8 collations refuse.
         # FreeTDS does not, and refuses the size that means MAX.
-        if not self._is_freetds(cursor.connection):
-            as_max = (self._pyodbc.SQL_WVARCHAR, 0, 0)
-            cursor.setinputsizes([as_max if isinstance(value, str) and len(value) > 1000 else None for value in values])
-        cursor.execute(execute_statement(batch, ["?"] * len(values)), values)
+        return None if is_freetds else (self._pyodbc.SQL_WVARCHAR, 0, 0)
 
     @staticmethod
     def failure(error: Exception) -> Failure:

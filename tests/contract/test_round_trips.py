@@ -1,0 +1,79 @@
+"""What a call costs on a distant server: its round trips, and its waits for other writers."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import pytest
+
+from benchmarks.proxy import Proxy
+from sql_memory import SQLMemory
+from sql_memory.backends.sqlserver import dialect
+from tests.support.helpers import one_of_each, say
+
+
+@pytest.fixture
+def counted(target, mem, place, operations):
+    """A memory, and a function that counts a call's round trips: on the wire, or on SQLite its transactions."""
+
+    def counter(so_far):
+        def trips(call, *args, **kwargs):
+            before = so_far()
+            call(*args, **kwargs)
+            return so_far() - before
+
+        return trips
+
+    if target.dialect == "sqlite":
+        yield mem, counter(lambda: len(operations))
+        return
+    with (
+        Proxy(mem.settings.server, mem.settings.port or 1433) as proxy,
+        SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=None) as far,
+    ):
+        far.recall_recent()
+        yield far, counter(lambda: proxy.round_trips)
+
+
+def test_everyday_calls_take_one_round_trip_and_bulk_writes_one_for_a_thousand_rows(counted):
+    mem, trips = counted
+    first, second = mem.queue_task("agent", "type"), mem.queue_task("agent", "type")
+    single = {
+        "remember": trips(mem.remember, "facts", "key", "a walrus"),
+        "remember again": trips(mem.remember, "facts", "key", "a walrus " * 500),
+        "recall": trips(mem.recall, "facts", "key"),
+        "get_recent": trips(mem.get_recent, "facts"),
+        "log_event": trips(mem.log_event, "noted"),
+        "queue_task": trips(mem.queue_task, "agent", "type"),
+        "queue_task once": trips(mem.queue_task, "agent", "type", dedupe_key="key"),
+        "claim_next_task": trips(mem.claim_next_task, "agent"),
+        "claim nothing": trips(mem.claim_next_task, "an idle agent"),
+        "extend_lease": trips(mem.extend_lease, first, None),
+        "complete_task": trips(mem.complete_task, first),
+        "claim_task": trips(mem.claim_task, second),
+        "fail_task": trips(mem.fail_task, second),
+        "retry_task": trips(mem.retry_task, second),
+        "cancel_task": trips(mem.cancel_task, second),
+        "get_pending_tasks": trips(mem.get_pending_tasks),
+        "wake_up": trips(mem.wake_up),
+        "context": trips(mem.context),
+    }
+    assert single == dict.fromkeys(single, 1)
+    assert 1 <= trips(mem.search, "walrus") <= 3
+    assert trips(mem.remember_many, [{"category": "c", "key": str(n), "content": ""} for n in range(1001)]) == 2
+    assert trips(say, mem, "a session", *["seal"] * 100) == 1
+
+
+def test_a_writer_waits_only_for_writers_in_its_own_namespace(on_server, mem, place, monkeypatch):
+    other, new = mem.scoped(f"{mem.namespace}-other"), mem.scoped(f"{mem.namespace}-new")
+    one_of_each(mem, "walrus")
+    one_of_each(other, "walrus")
+    with ThreadPoolExecutor(3) as threads, SQLMemory(**place, embedder=None) as holder:
+        with monkeypatch.context() as patch:
+            # Inside a transaction that never ends, its writes keep every lock that they take until it closes.
+            patch.setattr(dialect, "SESSION_OPTIONS", f"{dialect.SESSION_OPTIONS}; BEGIN TRANSACTION")
+            one_of_each(holder, "seal")
+        neighbour = threads.submit(mem.remember, "facts", "another key", "orca")
+        strangers = [threads.submit(one_of_each, each, "seal") for each in (other, new)]
+        assert wait(strangers, timeout=50).not_done == set()
+        assert not neighbour.done()
+    assert all(each.result() for each in (neighbour, *strangers))
+    assert [each.recall("facts", "a key") for each in (mem, other, new)] == ["walrus", "seal", "seal"]

@@ -32,6 +32,11 @@ class _Pending:
     fitted: Fitted | Skip | None = None
 
 
+def _origin(format_name: str, key: str, scope: str = "") -> str:
+    """Keys that agree up to a slash, as a conversation's do, lie together in the ledger, and share its pages."""
+    return digest(key.partition("/")[0])[:8] + digest(f"{format_name}\0{scope}\0{key}")[8:]
+
+
 class Intake:
     def __init__(
         self, memory: Ledger, wing: str | None, *, extract: bool, dry_run: bool, masks: bool, again: bool
@@ -92,9 +97,9 @@ class Intake:
         # The same file may be mined into two wings, but a conversation is stored once.
         is_of_project = record.is_chunk and record.fields["domain"] != "notes"
         scope = fold(self._wing or record.fields["wing"]) if is_of_project else ""
-        pending = _Pending(record, path, name, digest(f"{name}\0{scope}\0{record.key}"))
+        pending = _Pending(record, path, name, _origin(name, record.key, scope))
         pending.alias = record.alias and digest(record.alias)
-        pending.parent = record.parent and digest(f"{name}\0\0{record.parent}")
+        pending.parent = record.parent and _origin(name, record.parent)
         self._pending[record.kind].append(pending)
         self._count += 1
         text = record.fields.get("content") or record.fields.get("description") or record.fields.get("payload")

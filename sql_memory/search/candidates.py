@@ -87,7 +87,7 @@ class _Search:
         if is_thorough:
             self._nearest *= 4
             return Found(found, rarity, comparison), few_by_meaning and stale > 0
-        return Found(found, rarity, comparison), few_by_meaning or (by_words < enough and not matched.is_all)
+        return Found(found, rarity, comparison), few_by_meaning or (by_words < enough and matched.is_cut)
 
     def _match(self, is_thorough: bool, most: int) -> "tuple[Record | None, list[Record], Comparison | None]":
         filters, query = self._filters, self._query
@@ -109,14 +109,13 @@ class _Search:
         )
         if not totals or not query:
             return totals[0] if totals else None, postings, None
-        eligible = (on_vectors.pop()[0]["matched"] or "").split() if only_eligible else None
+        eligible = matches.numbers(on_vectors.pop()[0]) if only_eligible else None
         if not self._meaning.catch_up(self._namespace, query.matrix, on_vectors, totals[0]["revision"]):
             return totals[0], postings, None
         is_broad = eligible is not None and len(eligible) >= listed
         if is_broad:
             self._nearest *= 4
-        numbers = None if eligible is None or is_broad else list(map(int, eligible))
-        return totals[0], postings, query.compare(numbers, all_should_exist=not is_broad)
+        return totals[0], postings, query.compare(None if is_broad else eligible, all_should_exist=not is_broad)
 
     def _rows(
         self, matched: matches.Matches, spare: int, nearest: list[int], comparison: "Comparison | None"

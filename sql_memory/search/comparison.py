@@ -1,12 +1,14 @@
 """How alike in meaning one query and the candidates are."""
 
+import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from ..backends.statements.index import PASSAGES_PER_ITEM
 from ..kinds import Record
-from .embedding import Vectors, dots, from_bytes
+from .embedding import Vectors, dots, from_bytes, is_usable, unit
 from .found import Candidate, Likeness
 from .matrix import Matrix, Nominee, distances
 
@@ -29,13 +31,15 @@ class Comparison:
         self._all_should_exist = all_should_exist
         self._revision = self._matrix.revision
         self._nominees: list[Nominee] = []
+        self._by_session: dict[str, list[int]] = {}
+        """The rows of the vectors that were measured."""
         self.needs_vectors = self._matrix.has_sketches
         """Whether the rows must come with their vectors."""
         self.vectors = len(self._matrix)
 
     def nearest(self, count: int) -> list[int]:
         """The passages of at least `count` items if there are so many, the likeliest first."""
-        taken = 2 * count
+        taken = count + count // 2
         while True:
             nominees, self._mean = self._matrix.nearest(self._queries, taken, self._eligible)
             by_item: dict[int, Nominee] = {}
@@ -50,45 +54,48 @@ class Comparison:
 
     def measure(self, rows: list[Record], by_number: dict[int, Candidate]) -> int:
         """Gives each candidate the likeness of its best passage. Returns how many stale vectors it dropped."""
-        dimensions = self._matrix.dimensions
         if self.needs_vectors:
-            held = [row for row in rows if row["vector"] and len(row["vector"]) == dimensions and any(row["vector"])]
-            vectors = from_bytes([row["vector"] for row in held], dimensions)
+            usable = [row for row in rows if is_usable(row["vector"], self._matrix.dimensions)]
+            vectors = from_bytes([row["vector"] for row in usable], self._matrix.dimensions)
+            revisions = {row["passage"]: row["seen_revision"] for row in usable}
         else:
-            held, vectors = self._matrix.current(rows)
-        cosines = np.max([dots(vectors, query) for query in self._queries], axis=0)
+            passages, vectors = self._matrix.of_items(rows)
+            revisions = dict.fromkeys(passages.tolist(), 0)
+        cosines = reduce(np.maximum, [dots(vectors, query) for query in self._queries])
         contrasts = (cosines - (self._queries @ self._mean).max()) / distances(dots(vectors, self._mean), self._mean)
-        passages = [row["passage"] for row in held]
-        for likeness in map(Likeness._make, zip(cosines.tolist(), contrasts.tolist(), passages, strict=True)):
+        self._vectors = vectors
+        for place, likeness in enumerate(map(Likeness, cosines.tolist(), contrasts.tolist(), revisions)):
             candidate = by_number[likeness.passage // PASSAGES_PER_ITEM]
             if candidate.likeness is None or likeness.contrast > candidate.likeness.contrast:
                 candidate.likeness = likeness
-        self._sessions, self._centred = [row["session"] for row in held], vectors - self._mean
-        return self._drop_stale(rows, held)
+            if session := candidate.place[0]:
+                self._by_session.setdefault(session, []).append(place)
+        return self._drop_stale({row["passage"] for row in rows}, revisions)
 
-    def related(self, leaders: list[str]) -> dict[str, float]:
+    def related(self, leaders: list[str], sessions: list[str]) -> dict[str, float]:
         """From 0 to 1, how much each session's candidates resemble those of a leader other than itself."""
-        places = {session: place for place, session in enumerate(dict.fromkeys(self._sessions))}
-        leading = [places[session] for session in leaders if session in places]
+        known = [session for session in sessions if session in self._by_session]
+        leading = [place for place, session in enumerate(known) if session in leaders]
         if not leading:
             return {}
-        homes = np.array([places[session] for session in self._sessions])
-        order = np.argsort(homes, kind="stable")
-        gists = np.add.reduceat(self._centred[order], np.searchsorted(homes[order], np.arange(len(places))))
-        gists /= np.maximum(np.linalg.norm(gists, axis=1, keepdims=True), 1e-6)
+        groups = [self._by_session[session] for session in known]
+        centred = self._vectors - self._mean
+        gists = centred[[rows[0] for rows in groups]]
+        for place, rows in enumerate(groups):
+            if len(rows) > 1:
+                gists[place] = np.add.reduce(centred.take(rows, 0))
+        gists = unit(gists)
         alike = np.array([dots(gists, gists[place]) for place in leading])
         alike[range(len(leading)), leading] = 0
-        return dict(zip(places, np.clip(alike.max(axis=0), 0, 1).tolist(), strict=True))
+        return dict(zip(known, alike.max(axis=0, initial=0).tolist(), strict=True))
 
-    def _drop_stale(self, rows: list[Record], held: list[Record]) -> int:
+    def _drop_stale(self, read: set[int], revisions: dict[int, int]) -> int:
         """Drops the vectors of items that were changed, forgotten or have expired."""
-        revisions = {row["passage"]: row.get("seen_revision", 0) for row in held}
-        read = {row["passage"] for row in rows}
         stale = [
             each
             for each in self._nominees
-            if (each.passage in read or self._all_should_exist)
-            and revisions.get(each.passage, np.inf) > (each.sketch or self._revision)
+            if revisions.get(each.passage, math.inf) > (each.sketch or self._revision)
+            and (each.passage in read or self._all_should_exist)
         ]
         if stale:
             self._matrix.drop(stale, self._revision)

@@ -45,7 +45,7 @@ class Model:
                 f"The embedder {self.name} must return one vector of finite numbers for each text, all of one"
                 f" size. For {len(texts)} texts it returned an array of shape {vectors.shape}."
             )
-        return _unit(vectors)
+        return unit(vectors)
 
     def embed_or_skip(self, texts: list[str]) -> Vectors:
         """Like `embed`, with zeros for a text that the embedder refuses while it still takes others."""
@@ -74,8 +74,13 @@ def to_bytes(vector: Vectors) -> bytes:
     return bytes(np.rint(vector * (127 / (np.abs(vector).max() or 1))).astype(np.int8).tobytes())
 
 
+def is_usable(stored: object, dimensions: int) -> bool:
+    """All zeros stands for a text that has no vector."""
+    return isinstance(stored, bytes) and len(stored) == dimensions and any(stored)
+
+
 def from_bytes(stored: Sequence[bytes], dimensions: int) -> Vectors:
-    return _unit(np.frombuffer(b"".join(stored), np.int8).reshape(-1, dimensions).astype(np.float32))
+    return unit(np.frombuffer(b"".join(stored), np.int8).reshape(-1, dimensions).astype(np.float32))
 
 
 def dots(vectors: Vectors, other: Vectors) -> Vectors:
@@ -83,6 +88,6 @@ def dots(vectors: Vectors, other: Vectors) -> Vectors:
     return np.matmul(vectors[:, None, :], other)[:, 0]  # type: ignore[no-any-return]
 
 
-def _unit(vectors: Vectors) -> Vectors:
+def unit(vectors: Vectors) -> Vectors:
     vectors /= np.maximum(np.sqrt(np.matmul(vectors[:, None, :], vectors[:, :, None]))[:, 0], np.float32(1e-12))
     return vectors

@@ -1,5 +1,6 @@
 """Chooses the passages that are worth reading, by which of the question's terms they have."""
 
+import json
 import math
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from .question import Question
 
 # Passages that tie for the last places could still reach the top if their terms are worth this much of its.
 _IN_THE_RUNNING = 0.75
+_WORTH_READING = 0.7
 
 
 class Matches(NamedTuple):
@@ -17,8 +19,13 @@ class Matches(NamedTuple):
     tied: list[int]
     """Passages among which the database picks for the last places, since it knows their lengths and importance."""
     tied_term: str
-    is_all: bool
-    """No other item has any of the terms."""
+    is_cut: bool
+    """More items have the terms than were looked at."""
+
+
+def numbers(row: Record) -> list[int]:
+    """Long lists of numbers come as one text, which is far quicker than a row for each."""
+    return json.loads(f"[{row['matched'] or ''}]")  # type: ignore[no-any-return]
 
 
 def rarities(question: Question, postings: list[Record], passages: int) -> dict[str, float]:
@@ -32,39 +39,50 @@ def rarities(question: Question, postings: list[Record], passages: int) -> dict[
 
 def choose(postings: list[Record], rarity: dict[str, float], count: int, limit: int, most: int) -> Matches:
     """The best `count` items, for a search that shows `limit`. Each list of the postings was cut at `most`."""
-    having = _by_term(postings, rarity)
-    weights: dict[int, float] = {}
-    for term, passages in having.items():
-        weight = rarity[term]
-        sums = {passage: weights[passage] + weight for passage in weights.keys() & passages}
-        weights |= dict.fromkeys(passages, weight)
-        weights |= sums
-    # Stable sorts: of equals, the newest comes first.
-    ordered = sorted(sorted(weights, reverse=True), key=weights.__getitem__, reverse=True)
-    by_item: dict[int, int] = {}
-    least = 0.0
-    for passage in ordered:
-        if weights[passage] < least:
-            break
-        by_item.setdefault(passage // PASSAGES_PER_ITEM, passage)
-        if len(by_item) == count and not least:
-            least = weights[passage]
-            if least < _IN_THE_RUNNING * weights[list(by_item.values())[min(limit, count) - 1]]:
-                break
-    best = list(by_item.values())
-    if len(best) <= count:
-        was_cut = any(len(having.get(row["term"], ())) >= most for row in postings)
-        return Matches(best, [], "", len(best) < count and not was_cut)
-    tied = [passage for passage in best if weights[passage] == least]
-    return Matches(best[: -len(tied)], tied, next(term for term in having if tied[0] in having[term]), False)
-
-
-def _by_term(postings: list[Record], rarity: dict[str, float]) -> dict[str, set[int]]:
-    """From the rarest term on, so that sums come out the same in whatever order a database answers."""
-    having: dict[str, set[int]] = {}
+    having: dict[str, list[int]] = {}
+    was_cut = False
     for row in postings:
-        if row["matched"]:
-            passages = list(map(int, row["matched"].split()))
-            for term in {row["term"], row["other"]}:
-                having.setdefault(term, set()).update(passages)
-    return {term: having[term] for term in sorted(having, key=lambda term: (-rarity[term], term))}
+        passages = numbers(row)
+        was_cut |= len(passages) >= most
+        for term in {row["term"], row["other"]}:
+            having.setdefault(term, []).extend(passages)
+    # From the rarest term on, so that sums come out the same in whatever order a database answers.
+    terms = sorted(having, key=lambda term: (-rarity[term], term))
+    weights = _weigh(terms, having, rarity, limit)
+    best = _leaders(weights, count)
+    if len(best) <= count or weights[best[-1]] < _IN_THE_RUNNING * weights[best[limit - 1]]:
+        return Matches(best[:count], [], "", was_cut or len(weights) < max(map(len, having.values()), default=0) or len(best) >= count)
+    tied = [passage for passage in best if weights[passage] == weights[best[-1]]][:most]
+    return Matches(best[: best.index(tied[0])], tied, next(term for term in terms if tied[0] in having[term]), True)
+
+
+def _weigh(terms: list[str], having: dict[str, list[int]], rarity: dict[str, float], limit: int) -> dict[int, float]:
+    """Once the terms that are left could not lift a passage near the top, they only add to those already found."""
+    weights: dict[int, float] = {}
+    left, is_open = sum([rarity[term] for term in terms]), True
+    for term in terms:
+        passages, weight = having[term], rarity[term]
+        if is_open and len(passages) > len(weights) >= 2 * limit:
+            leaders = _leaders(weights, 2 * limit)
+            is_open = len(leaders) < 2 * limit or left > _WORTH_READING * weights[leaders[-1]]
+        sums = {passage: weights[passage] + weight for passage in weights.keys() & passages}
+        if is_open:
+            weights |= dict.fromkeys(passages, weight)
+        weights |= sums
+        left -= weight
+    return weights
+
+
+def _leaders(weights: dict[int, float], count: int) -> list[int]:
+    """The best passage of each of the best `count` items and of any that tie with them. Of equals, the newest first."""
+    levels, taken = sorted(weights.values(), reverse=True), count
+    while True:
+        least = levels[taken - 1] if taken < len(levels) else 0.0
+        passages = sorted([passage for passage, weight in weights.items() if weight >= least], reverse=True)
+        passages.sort(key=weights.__getitem__, reverse=True)
+        best = {passage // PASSAGES_PER_ITEM: passage for passage in reversed(passages)}
+        if len(best) >= count or not least:
+            leaders = [passage for passage in passages if best[passage // PASSAGES_PER_ITEM] == passage]
+            least = weights[leaders[count - 1]] if len(leaders) > count else 0.0
+            return [passage for passage in leaders if weights[passage] >= least]
+        taken = 2 * len(passages)

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +90,7 @@ class Matrix:
         """At least `count` passages if there are so many, best first, and the mean of all vectors."""
         with self._lock:
             mean, spread = self._background = self._background or self._find_background()
-            cosines = np.max([self._recent.dots(query) for query in queries], axis=0)
+            cosines = reduce(np.maximum, map(self._recent.dots, queries))
             contrasts = (cosines - (queries @ mean).max()) / spread
             if eligible is not None:
                 contrasts[~_among(self._recent.passages, eligible)] = -np.inf
@@ -107,9 +108,9 @@ class Matrix:
                 found += map(Nominee, scores.tolist(), likely.tolist(), throughs[homes].tolist())
         return sorted(found, reverse=True), mean
 
-    def current(self, rows: list[Record]) -> tuple[list[Record], Vectors]:
+    def of_items(self, rows: list[Record]) -> tuple[Passages, Vectors]:
         with self._lock:
-            return self._recent.current(rows)
+            return self._recent.of_items(rows)
 
     def drop(self, stale: list[Nominee], revision: int) -> None:
         """Drops what was found to be stale when the matrix was at this revision."""

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..backends.statements.index import PASSAGES_PER_ITEM
 from ..kinds import Record
-from .embedding import Vectors, dots, from_bytes
+from .embedding import Vectors, dots, from_bytes, is_usable
 from .sketches import Passages
 
 _LABELS = ("passage", "revision", "item_revision")
@@ -35,7 +36,7 @@ class RecentVectors:
     def add(self, rows: list[Record]) -> None:
         """The rows must be newer than any that are held."""
         self.drop(row["passage"] for row in rows)
-        rows = [row for row in rows if len(row["vector"]) == self._dimensions and any(row["vector"])]
+        rows = [row for row in rows if is_usable(row["vector"], self._dimensions)]
         if not rows:
             return
         start, end = len(self), len(self) + len(rows)
@@ -61,14 +62,19 @@ class RecentVectors:
         if len(self._vectors) > 4 * len(self) + 1024:
             self._resize(len(self))
 
-    def current(self, rows: list[Record]) -> tuple[list[Record], Vectors]:
-        """Those of the candidates' rows whose vectors are held and up to date, and the vectors."""
-        held = [row for row in rows if row["passage"] in self._rows]
-        places = np.array([self._rows[row["passage"]] for row in held], np.intp)
-        is_current = self._labels[places, 2] == [row["revision"] for row in held]
-        if not is_current.all():
-            held, places = [row for row, ok in zip(held, is_current, strict=True) if ok], places[is_current]
-        return held, self._vectors[places]
+    def of_items(self, rows: list[Record]) -> tuple[Passages, Vectors]:
+        """The passages and vectors that are held, and up to date, of the items that the candidates' rows are of."""
+        revisions = {row["passage"]: row["revision"] for row in rows}
+        for row in rows:
+            passage = row["passage"] - row["passage"] % PASSAGES_PER_ITEM
+            while passage in self._rows:
+                revisions[passage] = row["revision"]
+                passage += 1
+        places = np.array([self._rows.get(passage, -1) for passage in revisions], np.intp)
+        is_held = places >= 0
+        places = places[is_held]
+        places = places[self._labels[places, 2] == np.array(list(revisions.values()))[is_held]]
+        return self._labels[places, 0], self._vectors[places]
 
     def _resize(self, capacity: int) -> None:
         vectors, labels = self._vectors[: len(self)], self._labels[: len(self)]

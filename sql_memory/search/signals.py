@@ -50,7 +50,7 @@ def measure(
     asking = {c.place: strengths[c.place] for c in found.candidates if c.row["cues"] & cues.ASKS}
     best = _best_by_session(strengths)
     leaders = sorted(best, key=lambda session: -sum(best[session]))[:_LEADING_SESSIONS]
-    related = found.comparison.related(leaders) if found.comparison else {}
+    related = found.comparison.related(leaders, list(best)) if found.comparison else {}
     scaled = map(_scaled, (*conversations.coverage(chosen), conversations.themes(chosen)))
     period = question.period
     measured: list[tuple[float, ...]] = []

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kinds import Record
-from .embedding import Vectors, dots, from_bytes
+from .embedding import Vectors, dots, from_bytes, is_usable
 
 Passages = NDArray[np.int64]
 
@@ -46,7 +46,7 @@ def _checksum(data: bytes | memoryview) -> bytes:
 
 
 def make_sketch(rows: list[Record], dimensions: int) -> bytes:
-    rows = [row for row in rows if row["vector"] and len(row["vector"]) == dimensions and any(row["vector"])]
+    rows = [row for row in rows if is_usable(row["vector"], dimensions)]
     vectors = from_bytes([row["vector"] for row in rows], dimensions)
     mean = vectors.sum(axis=0) / max(len(rows), 1)
     passages = np.array([row["passage"] for row in rows], "<i8")

@@ -36,7 +36,7 @@ NATIVE = {
     "item_terms": f"i.[tag_terms] || {MARK_IF_IMPORTANT}",
     "with_term": f"{_MATCHING} {_quoted('a')}",
     "with_both_terms": f"{_MATCHING} {_quoted('a')} || ' ' || {_quoted('b')}",
-    "passage_list": "group_concat(h.[passage], ' ')",
+    "passage_list": "group_concat(h.[passage], ',')",
     # A subquery with a limit is not merged into its users, each of which would count again.
     "only_once": " LIMIT -1 OFFSET 0",
 }

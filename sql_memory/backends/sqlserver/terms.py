@@ -36,6 +36,6 @@ NATIVE = {
     "with_term": _WITH_TERM,
     "with_both_terms": f"{_WITH_TERM} AND EXISTS (SELECT 1 FROM memory.Terms AS u"
     " WHERE u.[namespace_number] = t.[namespace_number] AND u.[term] = b.[term] AND u.[passage] = t.[passage])",
-    "passage_list": "CAST(STRING_AGG(CAST(h.[passage] AS VARCHAR(MAX)), ' ') AS VARCHAR(MAX))",
+    "passage_list": "CAST(STRING_AGG(CAST(h.[passage] AS VARCHAR(MAX)), ',') AS VARCHAR(MAX))",
     "only_once": "",
 }

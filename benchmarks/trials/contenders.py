@@ -42,6 +42,9 @@ class Ours(Contender):
         value = self.memory.recall("turns", turn.key)
         expect(value == turn.text, value)
 
+    def put_many(self, turns):
+        self.memory.remember_many({"category": "turns", "key": turn.key, "content": turn.text} for turn in turns)
+
     def log(self, turn):
         self.memory.log_event("said", description=turn.text)
 

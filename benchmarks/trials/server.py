@@ -8,7 +8,8 @@ from functools import cache
 from benchmarks.trials.contenders import Ours
 from benchmarks.trials.timing import timed
 
-_CALLS = 200
+_CALLS = 100
+_BULK = 2000
 _QUESTIONS = 40
 _CLIENTS = (1, 4, 16)
 _SECONDS = 5
@@ -19,7 +20,7 @@ def on_server(corpus, backend, items):
     """The items stay in a namespace of their own, and a later run adds only those that are missing."""
     place = {"backend": backend, "namespace": f"speed-{items}"}
     yield f"| At {items:,} items | p50 | p95 |\n|---|--:|--:|"
-    yield from _fill(place, corpus.turns(items))
+    _fill(place, corpus.turns(items))
     words, model = Ours(place | {"embedder": None}), Ours(place)
     run = uuid.uuid4().hex[:8]
     turns = [turn._replace(key=f"{run}-{turn.key}") for turn in corpus.turns(_CALLS)]
@@ -31,6 +32,9 @@ def on_server(corpus, backend, items):
         times = timed(function, arguments)
         yield f"| {name} | {times.figure()._replace(cpu=None)} | {times.figure(95)} |"
     model.close()
+    bulk = _Client(words.memory.scoped(f"speed-{run}"))
+    each = timed(bulk.put_many, [corpus.turns(_BULK)]).for_each(_BULK)._replace(cpu=None)
+    yield f"| `remember_many`, each of {_BULK:,} | {each} | |"
     yield from _throughput(words.memory, turns, run)
     words.close()
 
@@ -47,9 +51,8 @@ def _fill(place, turns):
 
     embedder.model_name = model.model_name
     words = Ours(place | {"embedder": None})
-    if missing := turns[words.memory.status()["counts"].get("message", 0) :]:
-        each = timed(words.load, [missing]).for_each(len(missing))._replace(cpu=None)
-        yield f"| `add_messages`, a session at a time, each message | {each} | |"
+    if missing := turns[words.memory.status()["counts"].get("memory", 0) :]:
+        words.put_many(missing)
     words.close()
     with_vectors = Ours(place | {"embedder": embedder})
     with_vectors.settle()

@@ -12,14 +12,18 @@ class Connection:
         self.is_freetds = is_freetds
         self.idle: dict[Hashable, Any] = {}
         """Cursors by their statement, the longest unused first."""
+        self.lent: Any = None
+        """Kept, or a traceback could free it on another thread just as this one closes the connection."""
 
     def cursor(self) -> "Cursor":
+        self.lent = None
         return Cursor(self)
 
     def close(self) -> None:
         # First, so that the cursors have nothing left to say to the server.
         self.odbc.close()
         self.idle.clear()
+        self.lent = None
 
 
 class Cursor:
@@ -31,6 +35,7 @@ class Cursor:
     def execute(self, sql: str, values: Sequence[Any] = (), sizes: Sequence[Hashable] = ()) -> None:
         self._key = (sql, *sizes)
         self._cursor = cursor = self.connection.idle.pop(self._key, None) or self.connection.odbc.cursor()
+        self.connection.lent = cursor
         self.fetchone, self.fetchall = cursor.fetchone, cursor.fetchall
         cursor.setinputsizes(list(sizes))
         cursor.execute(sql, *values)

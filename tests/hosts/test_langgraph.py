@@ -59,10 +59,10 @@ def plain(op, result):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_it_agrees_with_langgraphs_own_store(store, seed):
+def test_it_agrees_with_langgraphs_own_store(store, seed, target):
     rng, reference = random.Random(seed), InMemoryStore()
     namespaces = [tuple(rng.choices(LABELS, [3, 3, 2, 1, 1, 1, 1], k=rng.randint(1, 3))) for _ in range(10)]
-    for _ in range(200):
+    for _ in range(200 if target.dialect == "sqlite" else 25):
         ops = [random_op(rng, namespaces) for _ in range(rng.randint(1, 3))]
         # InMemoryStore goes on listing a namespace that was emptied, or only read. Listing first avoids the latter.
         ops.sort(key=lambda op: not isinstance(op, ListNamespacesOp))

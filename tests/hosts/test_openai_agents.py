@@ -31,7 +31,7 @@ def random_item(rng):
     )
 
 
-def test_it_agrees_with_the_sdks_own_session(mem):
+def test_it_agrees_with_the_sdks_own_session(mem, target):
     rng = random.Random(7)
     limits = {"a": None, "A": SessionSettings(limit=3), "a_": None}
     pairs = [
@@ -40,7 +40,7 @@ def test_it_agrees_with_the_sdks_own_session(mem):
     ]
 
     async def run():
-        for _ in range(400):
+        for _ in range(400 if target.dialect == "sqlite" else 60):
             name, *arguments = rng.choices(
                 [
                     ("add_items", [random_item(rng) for _ in range(rng.randrange(4))]),

@@ -91,7 +91,7 @@ def python_children(pid):
 
 def test_the_gateway_keeps_one_child_starts_it_again_and_keeps_groups_apart(claw, model, local, tmp_path):
     def recalled(message, *arguments):
-        model.play("Noted.")
+        model.play(("memory_search", {"query": "bike lock"}), "Noted.")
         assert claw.turn(message, *arguments) == "Noted."
         return "".join(texts(model.requests[-1]))
 
@@ -103,12 +103,14 @@ def test_the_gateway_keeps_one_child_starts_it_again_and_keeps_groups_apart(claw
         recalled("The bike lock is 4711", "--session-id", "one")
         eventually(lambda: local.search("4711"))
         (first,) = python_children(gateway.pid)
-        assert "4711" not in recalled("What is the bike lock?", "--session-key", "agent:main:telegram:group:-100")
+        in_group = recalled("What is the bike lock?", "--session-key", "agent:main:telegram:group:-100")
+        assert "No hits" in in_group and "4711" not in in_group
         eventually(lambda: "default/agent:main:telegram:group:-100" in local.namespaces())
         assert python_children(gateway.pid) == [first]
         os.kill(first, signal.SIGKILL)
-        assert "4711" in recalled("What is the bike lock?", "--session-id", "two")
+        assert recalled("What is the bike lock?", "--session-id", "two").count("4711") == 2
         (second,) = python_children(gateway.pid)
+        assert re.findall(r"sql-memory: .*", log.read_text()) == []
     finally:
         gateway.terminate()
         gateway.wait(120)

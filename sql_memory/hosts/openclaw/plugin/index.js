@@ -14,7 +14,7 @@ const CAPTURE = { timeoutMs: 25_000, repeatable: true };
 const TOOL_TIMEOUT_MS = 130_000;
 
 const isIncognito = (ctx) => /:incognito-[^:]*$/.test(ctx.sessionKey ?? "");
-const isGroup = (ctx) => /^agent:[^:]+:.*\b(group|channel):/.test(ctx.sessionKey ?? "");
+const isGroup = (ctx) => /\b(group|channel):/.test((ctx.sessionKey ?? "").replace(/^agent:[^:]+:/, ""));
 
 // Tool traffic, reasoning and images are most of a history, and none of it is stored.
 function spoken({ role, content, timestamp, model, provenance }) {

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from sql_memory import Rows, SQLMemory, clock
+from sql_memory.display import rows_abridged
 from sql_memory.display.marks import Marker
 from tests.conftest import ROOT
 from tests.support.helpers import one_of_each
@@ -189,3 +190,9 @@ def test_the_example_notebook_runs(tmp_path, monkeypatch):
     html = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
     assert html.count("<svg") >= 2 and "<mark>" in html and "Week of" in html and "is a tunnel" in html
     assert "&lt;script&gt;" in html and "<script" not in html
+
+
+def test_the_plain_text_beside_a_table_is_bounded_too():
+    abridged = rows_abridged(Rows([{"content": "word " * 1000, "n": 1}] * 60))
+    assert (len(abridged), abridged[-1], abridged[0]["n"]) == (51, ..., 1) and len(abridged[0]["content"]) <= 1000
+    assert rows_abridged(Rows([{"content": "short"}])) == [{"content": "short"}]

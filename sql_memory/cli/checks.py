@@ -132,7 +132,7 @@ class _Patient:
             state = empty.status()
         if state["model"]:
             return _Result(OK, f"{state['model']} loads.")
-        if "extra" in state["search_notice"]:
+        if "semantic extra" in state["search_notice"]:
             return _Result(WARNING, "None, so search is by words only.", "Run: pip install 'sql-memory[semantic]'")
         advice = (
             f"Allow one download from Hugging Face, or set {settings.variable('model_path')} to the model's folder."

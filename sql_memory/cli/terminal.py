@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..blocks import shortened
 from ..display.columns import Row, is_item, says_something, value_of, worth_showing
 from ..display.marks import Marker
 from ..display.text import harmless, shown
@@ -24,12 +23,13 @@ _SHORT = ("id", "score", "kind", "status", "at", "due_at", "valid_from", "valid_
 
 
 def print_table(rows: Sequence[Row], columns: Sequence[str], query: str) -> None:
-    console, marker = Console(), Marker(query)
+    console = Console()
     names, main, tucked = _layout(rows, worth_showing(rows, columns), console.width)
 
     def cell(row: Row, name: str) -> Text:
-        text = harmless(shortened(" ".join(shown(value_of(row, name))[: 4 * _LONGEST_CELL].split()), _LONGEST_CELL))
-        pieces = marker.pieces(text) if name in ("text", "about") else [(text, False)]
+        marker = Marker(query if name in ("text", "about") else "")
+        excerpt = marker.excerpt(shown(value_of(row, name)), _LONGEST_CELL, lines=_LONGEST_CELL)
+        pieces = marker.pieces(harmless(excerpt.replace("\n", " ")))
         marked = Text.assemble(*((piece, "bold underline" if matches else "") for piece, matches in pieces))
         if name in tucked or name == "id":
             marked.stylize("dim")

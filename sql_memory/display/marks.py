@@ -2,16 +2,17 @@
 
 import re
 
+from ..blocks import shortened
 from ..search.analyzer import tokens
 
 # Letters and digits with their accents and vowel signs, or a single symbol such as an emoji.
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff])+(?:\+\+|#)?|[^\w\s\0-\x7f]")
-_LONGEST_QUERY = 2000
+_SCANNED = 4000
 
 
 class Marker:
     def __init__(self, query: str) -> None:
-        found = tokens(query[:_LONGEST_QUERY])
+        found = tokens(query[:_SCANNED])
         meaningful = [token for token in found if not token.is_stop_word] or found
         self._terms = {term for token in meaningful for term in token.whole + token.parts}
 
@@ -27,6 +28,16 @@ class Marker:
                 pieces.append((before + text[max(start, position) : end], True))
                 position = end
         return [*pieces, (text[position:], False)]
+
+    def excerpt(self, text: str, length: int, lines: int) -> str:
+        """The start of the text, or the part around its first match if that comes late."""
+        text = "\n".join(" ".join(line.split()) for line in text[:_SCANNED].splitlines() if line.strip())
+        (before, is_match), *others = self.pieces(text)
+        if others and not is_match and (len(before) > length * 3 // 4 or before.count("\n") >= lines):
+            earliest = max(len(before) - length // 3, 0)
+            # From the start of the match's line if that is near, or else of a word.
+            text = "…" + text[before.rfind("\n", earliest) + 1 or before.find(" ", earliest) + 1 or earliest :]
+        return shortened("\n".join(text.split("\n")[:lines]), length)
 
     def _spans(self, text: str) -> set[tuple[int, int]]:
         spans = set()

@@ -61,25 +61,15 @@ def long_text(preview: str, whole: str, marker: Marker, room: int = _MOST_UNFOLD
     if room <= _PREVIEW or (len(whole) <= _PREVIEW and whole.count("\n") < _PREVIEW_LINES):
         return _marked(shortened(whole, room), marker)
     rest = muted(f" ({len(whole) - room:,} more characters)") if len(whole) > room else None
-    summary = tag("summary", tag("span", _marked(_excerpt(preview, whole, marker), marker)))
+    excerpt = marker.excerpt(preview, _PREVIEW, _PREVIEW_LINES)
+    if not whole.lstrip().startswith(preview.lstrip()):
+        excerpt = "…" + excerpt.removeprefix("…")
+    summary = tag("summary", tag("span", _marked(excerpt, marker)))
     return tag("details", summary, _marked(whole[:room], marker), rest, css="sqlm-fold")
 
 
 def _marked(text: str, marker: Marker) -> Html:
     return joined(tag("mark", piece) if is_match else piece for piece, is_match in marker.pieces(text))
-
-
-def _excerpt(preview: str, whole: str, marker: Marker) -> str:
-    text = "\n".join(" ".join(line.split()) for line in preview[:_MOST_UNFOLDED].splitlines() if line.strip())
-    (before, is_match), *others = marker.pieces(text)
-    if others and not is_match and (len(before) > _PREVIEW * 3 // 4 or before.count("\n") >= _PREVIEW_LINES):
-        earliest = max(len(before) - _PREVIEW // 3, 0)
-        # From the start of the match's line if that is near, or else of a word.
-        start = before.rfind("\n", earliest) + 1 or before.find(" ", earliest) + 1 or earliest
-        text = "…" + text[start:]
-    elif not whole.lstrip().startswith(preview.lstrip()):
-        text = "…" + text
-    return shortened("\n".join(text.split("\n")[:_PREVIEW_LINES]), _PREVIEW)
 
 
 def _cell(row: Row, column: str, marker: Marker, room: int, beneath: Sequence[str]) -> Html:

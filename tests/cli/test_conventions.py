@@ -157,6 +157,11 @@ def test_a_terminal_gets_a_table_that_fits_with_whole_ids(run, home, columns):
         assert max(map(len, shown.splitlines())) <= columns and re.search(r"[\da-f-]{36}", shown), shown
 
 
+def test_a_late_match_is_in_view_on_a_terminal(run, home):
+    home.remember("notes", "k", "Nothing of note. " * 25 + "Then a quokka came.")
+    assert "quokka" in run("search", "quokka", terminal=True).out
+
+
 def test_too_many_columns_for_a_terminal_are_listed_and_none_is_lost(run, home):
     item = home.remember("facts", "desk", "Floor 4", room="office")
     out = run("query", "SELECT * FROM memory.Memories", terminal=True).out

@@ -31,6 +31,11 @@ class Rows(list[RowT]):
             raise ConfigError("to_pandas() needs pandas. Run: pip install pandas") from error
         return pandas.DataFrame(list(self))
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        from .display import rows_abridged
+
+        printer.pretty(rows_abridged(self))
+
     def _repr_html_(self) -> str:
         from .display import rows_html
 

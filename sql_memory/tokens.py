@@ -5,8 +5,9 @@ benchmarks/tokens.py compares the estimate with real tokenizers.
 
 import math
 import re
+from functools import lru_cache
 
-_PIECE = re.compile(r"(?P<word> ?(?:[A-Z]?[a-z]+|[A-Z]+))|(?P<digits> ?[0-9]+)| ?[^ ]| ", re.DOTALL)
+_PIECE = re.compile(r" ?(?:[A-Z]?[a-z]+|[A-Z]+|[0-9]+|[^ ])| ")
 # Letters that no common word has in a row are split into ones and twos.
 _UNUSUAL = re.compile(r"[^aeiouy]{4}|^[^aeiouy]{2,}$|[aeiou]{3}|q[^u]|[jxz][^aeioutp]|[^aeiounr][jxz]|[kvw]{2}")
 # The last code point of each range, and what a character in it costs at most, on average over a text.
@@ -37,31 +38,32 @@ _SCRIPTS = (
 
 
 def estimate(text: str) -> int:
-    return math.ceil(sum(map(_cost, _PIECE.finditer(text))))
+    return math.ceil(sum(map(_cost, _PIECE.findall(text))))
 
 
 def cut_to(text: str, budget: int) -> str:
     """As much of the text as fits, with an ellipsis if that is not all. Empty if nothing does."""
     spent, fits = 0.0, 0
-    for piece in _PIECE.finditer(text):
+    for piece in _PIECE.findall(text):
         spent += _cost(piece)
         if spent > budget:
             return text[:fits].rstrip() + "…" if fits else ""
         if spent <= budget - 2:
-            fits = piece.end()
+            fits += len(piece)
     return text
 
 
-def _cost(piece: re.Match[str]) -> float:
-    text = piece[0].removeprefix(" ")
-    is_spaced = text != piece[0]
-    if piece["digits"]:
+@lru_cache(maxsize=4096)
+def _cost(piece: str) -> float:
+    text = piece.removeprefix(" ")
+    is_spaced = text != piece
+    if not text:
+        return 1.0
+    if text.isascii() and text.isdigit():
         return is_spaced + math.ceil(len(text) / 3)
-    if piece["word"]:
+    if text.isascii() and text.isalpha():
         if text.isupper() or _UNUSUAL.search(text.lower()):
             return max(1.0, 0.3 + 0.7 * len(text))
         return 1 + 0.34 * max(len(text) - (3 if is_spaced else 2), 0)
-    if not text:
-        return 1.0
     cost = next(cost for last, cost in _SCRIPTS if ord(text) <= last)
     return cost + 0.5 * (is_spaced and cost > 1)

@@ -30,7 +30,9 @@ _TURNING_POINT = re.compile(
     r"|root cause|outage|start|finish|sign|join|moved|hired|quit|adopt|marri|born\b|died|diagnos|first\b|plan|new\b)",
     re.IGNORECASE,
 )
-_LEANS_ON_CONTEXT = re.compile(r"(?:it|its|that|this|they|these|those|he|she|there|here|check out|look)\b", re.IGNORECASE)
+_LEANS_ON_CONTEXT = re.compile(
+    r"(?:it|its|that|this|they|these|those|he|she|there|here|check out|look)\b", re.IGNORECASE
+)
 _TO_THE_LISTENER = re.compile(r"\byou(?:r|rs)?\b", re.IGNORECASE)
 _SMALL_TALK = frozenset(
     analyzer.terms(

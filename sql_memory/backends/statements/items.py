@@ -91,7 +91,9 @@ def recent(kind_name: str, by_category: bool = False, condition: str = "") -> Op
     )
 
 
-def append(kind: Kind, before: Sequence[str] = (), overrides: Mapping[str, str] | None = None) -> Operation:
+def append(
+    kind: Kind, before: Sequence[str] = (), overrides: Mapping[str, str] | None = None, row_sets: Sequence[RowSet] = ()
+) -> Operation:
     """Adds new items that have no key. `overrides` are columns that the database works out."""
     rows = item_rows(kind)
     values = {"namespace": "@namespace", **copied(("id", *kind.columns), "r"), **(overrides or {})}
@@ -102,7 +104,7 @@ def append(kind: Kind, before: Sequence[str] = (), overrides: Mapping[str, str] 
         index.add_entries(rows, overrides=overrides),
         *index.add_passages(),
     )
-    return Operation(changes, row_sets=(rows, PASSAGES))
+    return Operation(changes, row_sets=(rows, PASSAGES, *row_sets))
 
 
 def put_entries(rows: RowSet, kind: Kind, unless_changed: bool = True) -> tuple[str, ...]:

@@ -116,7 +116,7 @@ _SETTLE = (
 )
 # Both are refused if anything has changed since STATE was read.
 KEEP = Operation((*index.LOCK, *_SETTLE))
-_replace = items.append(
+REPLACE = items.append(
     ROLLUP,
     before=(
         *_SETTLE,
@@ -125,8 +125,8 @@ _replace = items.append(
         items.DELETE_ENTRIES,
         f"DELETE FROM memory.Rollups WHERE {_THE_PERIOD}",
     ),
+    row_sets=[PERIODS],
 )
-REPLACE = Operation(_replace.changes, row_sets=(*_replace.row_sets, PERIODS))
 
 _LISTED_ENTRY = (
     f"Items.{OURS} AND Items.[kind] = '{ROLLUP.name}' AND Items.[category_key] = d.[level]"
@@ -137,6 +137,7 @@ BLANK = (
     *_mark("'blank'", only_if=f"EXISTS (SELECT 1 FROM memory.Rollups AS t WHERE {_is_listed('t')})"),
     f"UPDATE memory.Rollups SET [content] = '' FROM {PERIODS} WHERE {_is_listed('Rollups')}",
     f"UPDATE memory.Items SET [revision] = {index.REVISION} FROM {PERIODS} WHERE {_LISTED_ENTRY}",
+    *index.ERASE_SKETCHES,
     *index.REMOVE_PASSAGES,
     items.DELETE_ENTRIES,
 )

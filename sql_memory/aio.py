@@ -8,9 +8,12 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial, wraps
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
 from .features.claims import acting_for
+from .features.diary import Diary
+from .features.graph import Graph
+from .features.palace import Palace
 from .features.tasks import Stop
 from .features.worker import Interrupted
 from .memory import SQLMemory
@@ -20,13 +23,18 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class _Offloaded(Generic[P, T]):
-    """A method of SQLMemory, as a coroutine function with the same signature."""
+class _Face(Protocol):
+    @property
+    def sync(self) -> object: ...
 
-    def __init__(self, method: Callable[Concatenate[SQLMemory, P], T]) -> None:
+
+class _Offloaded(Generic[P, T]):
+    """A method of the face's `sync`, as a coroutine function with the same signature."""
+
+    def __init__(self, method: Callable[Concatenate[Any, P], T]) -> None:
         self._method = method
 
-    def __get__(self, face: "AsyncSQLMemory", owner: type) -> Callable[P, Coroutine[Any, Any, T]]:
+    def __get__(self, face: _Face, owner: type) -> Callable[P, Coroutine[Any, Any, T]]:
         # Noted now, since wait_for and gather run the coroutine in a task other than its caller's.
         caller = _current_task()
         method: Callable[..., T] = self._method if face is None else self._method.__get__(face.sync)
@@ -56,6 +64,36 @@ def _on_own_thread(function: Callable[[], T]) -> "asyncio.Future[T]":
         executor.shutdown(wait=False)
 
 
+class AsyncGraph:
+    def __init__(self, sync: Graph) -> None:
+        self.sync = sync
+
+    add = _Offloaded(Graph.add)
+    end = _Offloaded(Graph.end)
+    query = _Offloaded(Graph.query)
+    timeline = _Offloaded(Graph.timeline)
+    neighbors = _Offloaded(Graph.neighbors)
+
+
+class AsyncPalace:
+    def __init__(self, sync: Palace) -> None:
+        self.sync = sync
+
+    wings = _Offloaded(Palace.wings)
+    rooms = _Offloaded(Palace.rooms)
+    halls = _Offloaded(Palace.halls)
+    tunnels = _Offloaded(Palace.tunnels)
+    closet = _Offloaded(Palace.closet)
+
+
+class AsyncDiary:
+    def __init__(self, sync: Diary) -> None:
+        self.sync = sync
+
+    write = _Offloaded(Diary.write)
+    read = _Offloaded(Diary.read)
+
+
 class AsyncSQLMemory:
     """Takes the arguments of SQLMemory, or an SQLMemory to wrap, which is then `sync`.
 
@@ -70,6 +108,18 @@ class AsyncSQLMemory:
     @property
     def namespace(self) -> str:
         return self.sync.namespace
+
+    @property
+    def graph(self) -> AsyncGraph:
+        return AsyncGraph(self.sync.graph)
+
+    @property
+    def palace(self) -> AsyncPalace:
+        return AsyncPalace(self.sync.palace)
+
+    @property
+    def diary(self) -> AsyncDiary:
+        return AsyncDiary(self.sync.diary)
 
     def scoped(self, namespace: str) -> "AsyncSQLMemory":
         return AsyncSQLMemory(self.sync.scoped(namespace))
@@ -177,6 +227,23 @@ class AsyncSQLMemory:
     extend_lease = _Offloaded(SQLMemory.extend_lease)
     cancel_task = _Offloaded(SQLMemory.cancel_task)
     retry_task = _Offloaded(SQLMemory.retry_task)
+    recall_item = _Offloaded(SQLMemory.recall_item)
+    browse = _Offloaded(SQLMemory.browse)
+    rollup = _Offloaded(SQLMemory.rollup)
+    get_rollups = _Offloaded(SQLMemory.get_rollups)
+    trace = _Offloaded(SQLMemory.trace)
+    wake_up = _Offloaded(SQLMemory.wake_up)
+    context = _Offloaded(SQLMemory.context)
+    save_exchange = _Offloaded(SQLMemory.save_exchange)
+    daily_counts = _Offloaded(SQLMemory.daily_counts)
+    mine = _Offloaded(SQLMemory.mine)
+    export = _Offloaded(SQLMemory.export)
+    restore = _Offloaded(SQLMemory.restore)
+    copy_to = _Offloaded(SQLMemory.copy_to)
+    backup = _Offloaded(SQLMemory.backup)
+    erase_where = _Offloaded(SQLMemory.erase_where)
+    scrub = _Offloaded(SQLMemory.scrub)
+    query = _Offloaded(SQLMemory.query)
     ping = _Offloaded(SQLMemory.ping)
     ensure_schema = _Offloaded(SQLMemory.ensure_schema)
     namespaces = _Offloaded(SQLMemory.namespaces)
@@ -184,11 +251,6 @@ class AsyncSQLMemory:
     reindex = _Offloaded(SQLMemory.reindex)
     prune = _Offloaded(SQLMemory.prune)
     close = _Offloaded(SQLMemory.close)
-
-
-for _name, _method in inspect.getmembers(SQLMemory, inspect.isfunction):
-    if not _name.startswith("_") and not hasattr(AsyncSQLMemory, _name):
-        setattr(AsyncSQLMemory, _name, _Offloaded(_method))
 
 
 async def _awaited(result: Awaitable[T]) -> T:

@@ -21,6 +21,9 @@ def test_the_examples_run_and_their_assertions_hold(page):
 
 def test_every_method_and_setting_is_documented():
     methods = [name for name, _ in inspect.getmembers(SQLMemory, inspect.isfunction) if not name.startswith("_")]
+    mem = SQLMemory(path=":memory:")
+    for part in ("graph", "palace", "diary"):
+        methods += [f"{part}.{name}" for name in dir(getattr(mem, part)) if not name.startswith("_")]
     assert [name for name in methods if not any(f"`{name}(" in text for text in PAGES.values())] == []
     assert [name for name in SETTING_NAMES if f"`{name}`" not in PAGES["docs/settings.md"]] == []
 

@@ -1,8 +1,10 @@
 """Facts in time."""
 
+import asyncio
+
 import pytest
 
-from sql_memory import InputError
+from sql_memory import AsyncSQLMemory, InputError
 from tests.support.helpers import column, in_threads, utc
 
 
@@ -80,3 +82,12 @@ def test_only_current_facts_are_found_and_a_fact_is_an_item_like_any_other(mem):
 def test_bad_input_is_named(mem, call, cause):
     with pytest.raises(InputError, match=cause):
         call(mem)
+
+
+def test_the_async_face_has_the_graph_the_palace_and_the_diary(mem):
+    face = AsyncSQLMemory(mem)
+    for part in ("graph", "palace", "diary"):
+        public = {name for name in dir(getattr(mem, part)) if not name.startswith("_")}
+        assert {name for name in dir(getattr(face, part)) if not name.startswith("_")} == {*public, "sync"}
+    fact = asyncio.run(face.graph.add("a", "knows", "b"))
+    assert column(asyncio.run(face.graph.neighbors("b")), "id") == [fact]

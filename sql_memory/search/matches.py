@@ -4,7 +4,7 @@ import json
 import math
 from typing import NamedTuple
 
-from ..backends.statements.index import PASSAGES_PER_ITEM
+from ..backends.statements.index import IMPORTANT_MARK, KEPT_MARK, PASSAGES_PER_ITEM
 from ..kinds import Record
 from .question import Question
 
@@ -46,14 +46,23 @@ def choose(postings: list[Record], rarity: dict[str, float], count: int, limit: 
         was_cut |= len(passages) >= most
         for term in {row["term"], row["other"]}:
             having.setdefault(term, []).extend(passages)
+    important, kept = (set(having.pop(mark, ())) for mark in (IMPORTANT_MARK, KEPT_MARK))
     # From the rarest term on, so that sums come out the same in whatever order a database answers.
     terms = sorted(having, key=lambda term: (-rarity[term], term))
     weights = _weigh(terms, having, rarity, limit)
     best = _leaders(weights, count)
     if len(best) <= count or weights[best[-1]] < _IN_THE_RUNNING * weights[best[limit - 1]]:
-        return Matches(best[:count], [], "", was_cut or len(weights) < max(map(len, having.values()), default=0) or len(best) >= count)
-    tied = [passage for passage in best if weights[passage] == weights[best[-1]]][:most]
-    return Matches(best[: best.index(tied[0])], tied, next(term for term in terms if tied[0] in having[term]), True)
+        return Matches(
+            best[:count],
+            [],
+            "",
+            was_cut or len(weights) < max(map(len, having.values()), default=0) or len(best) >= count,
+        )
+    tied = [passage for passage in best if weights[passage] == weights[best[-1]]]
+    tied_term = next(term for term in terms if tied[0] in having[term])
+    if len(tied) > most:
+        tied.sort(key=lambda passage: (passage not in important, passage not in kept))
+    return Matches(best[: -len(tied)], tied[:most], tied_term, True)
 
 
 def _weigh(terms: list[str], having: dict[str, list[int]], rarity: dict[str, float], limit: int) -> dict[int, float]:

@@ -5,7 +5,6 @@ vectors are worth reading; every score comes from the vector itself.
 """
 
 import math
-import zlib
 from functools import cache
 from hashlib import shake_128
 
@@ -13,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kinds import Record
+from . import checksum
 from .embedding import Vectors, dots, from_bytes, is_usable
 
 Passages = NDArray[np.int64]
 
 _BITS = 512
 _WORDS = _BITS // 64
-_CHECKSUM_BYTES = 4
 # Signs keep this much of a vector of length 1.
 _SIGNS_LENGTH = math.sqrt(2 * _BITS / math.pi)
 # How many are picked by counting equal bits, for each that the whole query then picks by their bits.
@@ -30,19 +29,11 @@ class Sketch:
     """Stored as the mean (float32), the passages (int64), the bits, and a CRC-32 of these, all little-endian."""
 
     def __init__(self, stored: bytes, dimensions: int) -> None:
-        count = (len(stored) - _CHECKSUM_BYTES - 4 * dimensions) // (8 + 8 * _WORDS)
+        count = (len(stored) - checksum.BYTES - 4 * dimensions) // (8 + 8 * _WORDS)
         self.mean: Vectors = np.frombuffer(stored, "<f4", dimensions)
         self.passages: Passages = np.frombuffer(stored, "<i8", count, 4 * dimensions)
         # A word of every vector at a time, which numpy goes through quickest.
         self.words = np.frombuffer(stored, "<u8", count * _WORDS, 4 * dimensions + 8 * count).reshape(_WORDS, count)
-
-
-def is_sound(stored: object) -> bool:
-    return isinstance(stored, bytes) and _checksum(memoryview(stored)[:-_CHECKSUM_BYTES]) == stored[-_CHECKSUM_BYTES:]
-
-
-def _checksum(data: bytes | memoryview) -> bytes:
-    return zlib.crc32(data, 1).to_bytes(_CHECKSUM_BYTES, "little")
 
 
 def make_sketch(rows: list[Record], dimensions: int) -> bytes:
@@ -53,7 +44,7 @@ def make_sketch(rows: list[Record], dimensions: int) -> bytes:
     data: bytes = (
         mean.astype("<f4").tobytes() + passages.tobytes() + _words((vectors - mean) @ _planes(dimensions).T).T.tobytes()
     )
-    return data + _checksum(data)
+    return checksum.sealed(data)
 
 
 def _words(turned: Vectors) -> NDArray[np.uint64]:

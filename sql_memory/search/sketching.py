@@ -6,8 +6,9 @@ from collections import defaultdict
 from ..backends.base import Backend
 from ..backends.statements import sketches as sql
 from ..kinds import Record
+from .checksum import is_sound
 from .matrix import Matrix
-from .sketches import Sketch, is_sound, make_sketch
+from .sketches import Sketch, make_sketch
 
 log = logging.getLogger("sql_memory")
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from sql_memory import InputError, SQLMemory
+from sql_memory import InputError, SQLMemory, clock
 from tests.support.helpers import column, one_of_each, remember_all, say, utc
 
 NOW = utc(2024, 6, 12, 15)
@@ -185,16 +185,8 @@ def test_explain_shows_the_parts_of_a_score(mem):
     )
 
 
-def test_calls_take_few_round_trips(mem, operations):
-    def trips(call, *args):
-        operations.clear()
-        call(*args)
-        return len(operations)
-
-    once = [(mem.remember, "c", "k", "walrus"), (mem.remember, "c", "k", "walrus again"), (mem.recall, "c", "k")]
-    once += [(mem.log_event, "e"), (mem.queue_task, "a", "t"), (mem.claim_next_task,), (mem.get_pending_tasks,)]
-    assert [trips(*call) for call in once] == [1] * len(once)
-    assert trips(mem.search, "walrus today") == 3
+def test_a_namespace_that_was_never_written_to_finds_nothing(mem):
+    assert mem.search("walrus last week") == mem.search("walrus", kinds="memory") == []
 
 
 @pytest.mark.parametrize(
@@ -219,3 +211,40 @@ def test_a_keyword_finds_the_texts_that_have_it_and_no_more(mem):
     )
     found = [column(mem.search(query)) for query in ("teal", "S3", "10.0.0.1")]
     assert (found, len(mem.search("The Who"))) == ([["My bike is teal"], ["Try an S3 bucket"], []], 1)
+
+
+def test_hits_say_what_was_searched_for(mem):
+    remember_all(mem, ["walrus"])
+    for query in ("walrus", "seal", ""):
+        assert mem.search(query).about == {"view": "search", "query": query}
+
+
+def test_a_fact_is_a_hit_only_while_it_holds(mem):
+    now = clock.now()
+    for town, start in (("Oslo", -9), ("Lima", -5), ("Pune", 5)):
+        mem.graph.add("Ana", "lives_in", town, valid_from=now + timedelta(days=start))
+    mem.graph.end("Ana", "lives_in", "Oslo", at=now - timedelta(days=5))
+    assert column(mem.search("where does Ana live"), "object") == ["Lima"]
+    assert mem.search("Pune", kinds="fact") == []
+
+
+def test_rollups_never_bury_the_originals(mem, monkeypatch):
+    text = "The walrus census is postponed until the ice has cleared"
+    said = [{"role": "assistant", "content": text, "at": utc(2023, month, 9)} for month in range(1, 4)]
+    originals = [mem.add_messages(f"s{n}", [message])[0] for n, message in enumerate(said)]
+    originals += [mem.log_event("noted", description=text, at=message["at"]) for message in said]
+    mem.rollup(NOW)
+    for query in ("walrus", "why is the walrus census postponed?"):
+        hits = mem.search(query, 50, now=NOW)
+        assert (set(column(hits[:6], "id")), column(hits[6:], "kind")) == (set(originals), ["rollup"] * 2)
+        assert hits[6]["score"] < 0.9 * hits[5]["score"]
+    assert column(mem.search("walrus", kinds=["rollup", "event"]), "kind").count("rollup") == 7
+
+    # Now the rollups have more of the words than any original, and outnumber the matches that are read.
+    monkeypatch.setattr("sql_memory.search.candidates._MATCHES", 0)
+    for month in range(1, 4):
+        mem.log_event("noted", description="Penguin numbers are rising quickly", at=utc(2023, month, 9))
+    mem.rollup(NOW)
+    kinds = column(mem.search("walrus penguin", 50, now=NOW), "kind")
+    assert (kinds[:10].count("rollup") <= 2, len(kinds) - kinds.count("rollup")) == (True, 9)
+    assert len(mem.search("walrus penguin", now=NOW)) == 10

@@ -9,8 +9,8 @@ def _prefixed(number: str) -> str:
 
 
 def _quoted(row: str) -> str:
-    """The row's term, for MATCH. No term has a quote."""
-    return f"""'"' || {NAMESPACE_NUMBER} || '_' || {row}.[term] || '"'"""
+    """The row's term, for MATCH. No term has a quote, and a namespace with no items may have no number."""
+    return f"""'"' || COALESCE({NAMESPACE_NUMBER}, 0) || '_' || {row}.[term] || '"'"""
 
 
 _MATCHING = "SELECT rowid AS [passage] FROM Terms WHERE Terms MATCH"

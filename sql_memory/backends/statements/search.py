@@ -3,7 +3,7 @@
 from functools import cache
 
 from ...kinds import SEARCHED
-from ..operation import LIMIT, Operation, names, query
+from ..operation import EXACT, LIMIT, Operation, names, query
 from .index import IMPORTANT_MARK, IN_VIEW, KEPT_MARK, OURS, PASSAGES_PER_ITEM
 from .items import FILTERS
 from .sketches import CATCH_UP
@@ -34,12 +34,12 @@ def _postings(only_eligible: bool) -> str:
         " rarest AS (SELECT [term], [count], ROW_NUMBER() OVER (ORDER BY [count], [term]) AS [place],"
         " SUM(CASE WHEN [count] > @most THEN @most ELSE [count] END) OVER (ORDER BY [count], [term]) AS [spent]"
         " FROM counts WHERE [count] > 0),"
-        f" marks AS (SELECT '{KEPT_MARK}' AS [term] UNION ALL SELECT '{IMPORTANT_MARK}')"
+        f" marks AS (SELECT '{KEPT_MARK}' {EXACT} AS [term] UNION ALL SELECT '{IMPORTANT_MARK}')"
         f" SELECT a.[term], a.[term] AS [other], a.[count], CASE WHEN a.[spent] / {_READ_LISTS} <= @most"
         f" THEN {_newest('{{with_term}}', only_eligible)} END AS [matched] FROM rarest AS a"
         f" UNION ALL SELECT b.[term], a.[term], b.[count], {in_pairs}"
         f" FROM rarest AS b CROSS JOIN rarest AS a WHERE {is_common} AND a.[place] < b.[place]"
-        f" UNION ALL SELECT b.[term], b.[term], b.[count], {in_pairs}"
+        f" UNION ALL SELECT b.[term], a.[term], b.[count], {in_pairs}"
         f" FROM rarest AS b CROSS JOIN marks AS a WHERE {is_common}"
     )
 

@@ -42,8 +42,12 @@ DUE = query(
     " ORDER BY [revision] OFFSET 0 ROWS FETCH NEXT @most ROWS ONLY) AS waiting)",
 )
 VECTORS = query(f"SELECT v.[passage], v.[vector] {_IN_RANGE} ORDER BY v.[passage]")
+MADE = query("SELECT [vector_set], [through_revision] FROM memory.Sketches WHERE [sketch] IS NOT NULL")
+_AT_REVISION = f"{_OUR_SET} AND [through_revision] = @through_revision"
+ONE = query(f"SELECT [sketch] FROM memory.Sketches WHERE {_AT_REVISION} AND [sketch] IS NOT NULL")
+BLANK = Operation([f"UPDATE memory.Sketches SET [sketch] = NULL WHERE {_AT_REVISION}"])
 
-_THE_SKETCH = f"{_OUR_SET} AND [through_revision] = @through_revision AND [after_revision] = @after_revision"
+_THE_SKETCH = f"{_AT_REVISION} AND [after_revision] = @after_revision"
 _ITEM = f"v.[passage] / {PASSAGES_PER_ITEM}"
 STORE = Operation(
     (

@@ -1,0 +1,162 @@
+"""What search does when there is too much to read it all. The thresholds are lowered, so that few items will do."""
+
+import random
+from datetime import timedelta
+
+import pytest
+
+from sql_memory import SQLMemory, clock
+from sql_memory.backends.statements import search, vectors
+from tests.support.helpers import column, remember_all, say
+
+np = pytest.importorskip("numpy")
+
+
+@pytest.fixture(autouse=True)
+def low_thresholds(monkeypatch):
+    lowered = {"candidates._POSTINGS": 10, "candidates._MATCHES": 8, "candidates._LISTED_ITEMS": 30}
+    lowered |= {"sketching.SKETCH_VECTORS": 30, "sketching.WHOLE_VECTORS": 40, "matrix._EXTRA_FROM_SKETCHES": 0}
+    for name, value in lowered.items():
+        monkeypatch.setattr(f"sql_memory.search.{name}", value)
+
+
+def test_an_old_item_is_found_by_two_common_words(mem, operations):
+    (old,) = say(mem, "old", "walrus penguin")
+    say(mem, "noise", *["walrus"] * 30, *["penguin"] * 30)
+    operations.clear()
+    assert (mem.search("walrus penguin")[0]["id"], len(operations)) == (old, 3)
+
+
+def test_old_items_that_matter_are_found_by_one_common_word(mem):
+    kept = mem.add_todo("walrus")
+    important = mem.log_event("-", description="walrus", importance=9)
+    say(mem, "noise", *["a passing remark about some walrus or other"] * 60)
+    assert column(mem.search("walrus", 2), "id") == [important, kept]
+
+
+def test_importance_that_is_kept_through_a_rewrite_still_marks_the_item(mem):
+    important = mem.remember("-", "-", "seal", importance=9)
+    mem.remember("-", "-", "walrus")
+    remember_all(mem, ["walrus"] * 40)
+    assert mem.search("walrus")[0]["id"] == important
+
+
+def test_of_many_with_the_same_word_the_one_that_dwells_on_it_is_read(mem, monkeypatch):
+    monkeypatch.setattr("sql_memory.search.candidates._POSTINGS", 100)
+    texts = ["walrus facts: walrus tusks, walrus food", *(f"walrus seen near pier {n} today" for n in range(50))]
+    assert remember_all(mem, texts)[0] == mem.search("walrus")[0]["id"]
+
+
+def test_expired_items_and_one_long_text_crowd_out_nothing(mem):
+    wanted = remember_all(mem, ["walrus", "penguin"])
+    remember_all(mem, ["walrus"] * 40, expires_at=clock.now() - timedelta(days=1))
+    remember_all(mem, ["The penguin colony was counted once more. " * 600])
+    assert column(mem.search("walrus"), "id") == wanted[:1]
+    assert wanted[1] in column(mem.search("penguin"), "id")
+
+
+def by_number(texts):
+    """Texts with the same digits are alike. Spelled by `code` and by `find`, they have no word in common."""
+    seeds = [int("0" + "".join(filter(str.isdigit, text))) for text in texts]
+    return [np.random.default_rng(seed).normal(size=64) + 0.3 for seed in seeds]
+
+
+def code(number):
+    return "x" + "x".join(str(number))
+
+
+def find(memory, number, **filters):
+    return column(memory.search(f"q{number}q", 1, **filters))
+
+
+@pytest.fixture
+def sketched(place):
+    with SQLMemory(**place, embedder=by_number) as memory:
+        remember_all(memory, map(code, range(100, 280)), wing="big")
+        memory.flush()
+        yield memory
+
+
+def stored(memory):
+    """What a new process would read: the vectors that come whole, and the rows of sketches."""
+    backend = memory._store.open()
+    (ours,) = backend.read(vectors.SETS, namespace=memory.namespace)[0]
+    cursor = {"vector_set": ours["vector_set"], "epoch": 0, "revision": 0, "through_revision": 0}
+    return backend.read(search.match(True, False, False), namespace=memory.namespace, terms=[], most=1, **cursor)[-2:]
+
+
+def test_a_new_process_reads_sketches_and_finds_every_item(sketched, place, operations):
+    whole, sketches = stored(sketched)
+    assert (len(whole), [row["vector"] for row in sketches]) == (0, [None] * 3)
+    remember_all(sketched, [code(300)])
+    sketched.flush()
+    with SQLMemory(**place, embedder=by_number) as new:
+        numbers = [300, *random.Random(1).sample(range(100, 280), 8)]
+        assert [find(new, number) for number in numbers] == [[code(number)] for number in numbers]
+        operations.clear()
+        assert (find(new, 150), len(operations)) == ([code(150)], 3)
+
+
+def test_filters_are_exact_among_sketches(sketched):
+    remember_all(sketched, [code(150) + "y"], wing="small")
+    sketched.flush()
+    assert [find(sketched, 150, wing=wing) for wing in ("big", "small", "none")] == [[code(150)], [code(150) + "y"], []]
+
+
+def test_sketches_follow_edits(sketched, mem):
+    (hit,) = sketched.search("q150q", 1)
+    mem.update(hit["id"], content=code(400))
+    assert code(400) not in find(sketched, 150)
+    sketched.flush()
+    assert find(sketched, 400) == [code(400)]
+
+
+def test_erasing_reaches_every_sketch_that_held_the_item(sketched, mem):
+    (hit,) = sketched.search("q150q", 1)
+    mem.update(hit["id"], content=code(400))
+    remember_all(mem, map(code, range(500, 550)))
+    sketched.flush()
+    before = [row["sketch"] for row in stored(sketched)[1]]
+    mem.erase(hit["id"])
+    after = {row["through_revision"]: row["sketch"] for row in stored(sketched)[1]}
+    assert [after[revision] for revision in sorted(after)] == [None, *before[1:-1], None]
+    assert (find(sketched, 151), code(400) in find(sketched, 400)) == ([code(151)], False)
+    assert len(sketched._meaning._matrices[sketched.namespace]) == 229
+    sketched.flush()
+    assert all(row["sketch"] for row in stored(sketched)[1])
+
+
+def test_a_sketch_is_not_stored_if_an_item_was_erased_while_it_was_made(place, mem, monkeypatch):
+    from sql_memory.search import sketching
+
+    erased, make_sketch = remember_all(mem, map(code, range(100, 150)))[0], sketching.make_sketch
+    monkeypatch.setattr(sketching, "make_sketch", lambda *given: (mem.erase(erased), make_sketch(*given))[1])
+    with SQLMemory(**place, embedder=by_number) as memory:
+        memory.flush()
+        (row,) = stored(memory)[1]
+    assert len(sketching.Sketch(row["sketch"], 64).passages) == 49
+
+
+def test_a_damaged_sketch_costs_no_hit_and_is_reported_and_mended(database, own_mem, caplog):
+    with SQLMemory(**database.place, embedder=by_number) as memory:
+        remember_all(memory, map(code, range(100, 150)))
+        memory.flush()
+        database.sql("UPDATE memory.Sketches SET sketch = 'AAAAAAAA'")
+        assert (find(memory, 120), "damaged" in caplog.text) == ([code(120)], True)
+        assert "1 sketches" in memory.check()[0]
+        memory.reindex()
+        assert (memory.check(), find(memory, 120)) == ([], [code(120)])
+
+
+@pytest.mark.parametrize(("dimensions", "shared"), [(3, 0), (384, 0), (384, 2), (1536, 0)])
+def test_sketches_name_the_nearest_vectors(dimensions, shared):
+    from sql_memory.search.embedding import to_bytes, unit
+    from sql_memory.search.sketches import Sketch, likeliest, make_sketch
+
+    chance = np.random.default_rng(1)
+    vectors = unit((chance.normal(size=(2000, dimensions)) + shared).astype(np.float32))
+    rows = [{"passage": number, "vector": to_bytes(vector)} for number, vector in enumerate(vectors)]
+    sketches = [Sketch(make_sketch(part, dimensions), dimensions) for part in (rows[:1000], rows[1000:])]
+    for wanted in range(0, 2000, 100):
+        query = vectors[wanted] + (vectors[wanted + 1] if dimensions > 3 else 0)
+        assert wanted in likeliest(sketches, [None, None], unit(query[None])[0], vectors.mean(axis=0), 20)[1]

@@ -13,8 +13,9 @@ FAULTS = {
     "drop reply": "the server commits, and the link dies in place of its reply",
     "stall reply": "the server commits, and its reply never comes",
     "stall request": "the request arrives only once the client has given up and tried again",
-    "hang up": "the request never arrives, and the server says goodbye in good order, as it does when it shuts down",
 }
+# No fault of the link: in place of an answer, the server ends the session in good order, as when it shuts down.
+HANG_UP = "hang up"
 # Time for the rest of a request that spans several packets.
 _GATHER_SECONDS = 0.05
 
@@ -81,7 +82,7 @@ class Proxy:
         if fault == "stall request":
             self._last_late_request = time.monotonic() + self._late_by + 1
             time.sleep(self._late_by)
-        if fault == "hang up":
+        if fault == HANG_UP:
             server.shutdown(socket.SHUT_WR)
         elif fault != "cut before":
             server.sendall(request[: len(request) // 2] if fault == "cut midway" else request)
@@ -95,7 +96,7 @@ class Proxy:
             while (data := server.recv(1 << 20)) and spoiled != ["drop reply"]:
                 self.round_trips += client in self._unanswered
                 self._unanswered.discard(client)
-                if spoiled in ([], ["hang up"]) and not self.silent:
+                if spoiled in ([], [HANG_UP]) and not self.silent:
                     client.sendall(data)
         finally:
             _close(client)

@@ -8,7 +8,7 @@ import traceback
 
 import pytest
 
-from benchmarks.proxy import FAULTS, Proxy
+from benchmarks.proxy import FAULTS, HANG_UP, Proxy
 from benchmarks.scenarios.kills import kill_workers
 from benchmarks.scenarios.links import bad_links
 from benchmarks.scenarios.migrations import kill_migrations
@@ -49,7 +49,7 @@ def test_lost_replies_double_nothing(on_server, database, own_mem):
     assert (figures["problems"], figures["faults"]) == ([], 16)
 
 
-@pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault not in ("cut during", "drop reply", "hang up")])
+@pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault not in ("cut during", "drop reply")])
 def test_a_write_is_made_once_through_any_other_fault(on_server, mem, place, fault, caplog):
     with Proxy(mem.settings.server, mem.settings.port or 1433, late_by=13) as proxy:
         with SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=None, timeout=20) as far:
@@ -72,7 +72,7 @@ def test_a_call_ends_when_the_server_hangs_up_on_it(on_server, mem, place, caplo
         earlier = set(threading.enumerate())
         far.list_tasks()
         [talker] = [each for each in set(threading.enumerate()) - earlier if each.name == "sql-memory connection"]
-        proxy.spoil_next("hang up")
+        proxy.spoil_next(HANG_UP)
         task_id = far.queue_task("agent", "type")
         assert "Trying again" in caplog.text
         assert "did not answer in time" not in caplog.text

@@ -13,26 +13,26 @@ if not __package__:
     sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from benchmarks.trials import environment
-from benchmarks.trials.corpus import Corpus
 from benchmarks.trials.palace import beside_mempalace
 from benchmarks.trials.server import on_server
 from benchmarks.trials.stores import small_operations
 from benchmarks.trials.timing import HEADER
+from benchmarks.trials.turns import Conversations
 
 _REPORTED = ("mempalace", "chromadb", "langgraph-checkpoint-sqlite", "huey", "onnxruntime")
 
 
-def beside_peers(corpus, folder, only):
+def beside_peers(data, folder, only):
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in _REPORTED)
     yield f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {versions}."
-    yield f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}, {corpus.size} distinct turns.\n"
+    yield f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}, {data.size} distinct turns.\n"
     yield HEADER
     # Beside the environment, since a temporary folder may be in memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         if only != "mempalace":
-            yield from small_operations(corpus, Path(scratch))
+            yield from small_operations(data, Path(scratch))
         if only != "stores":
-            yield from beside_mempalace(corpus, Path(scratch), folder / "palaces")
+            yield from beside_mempalace(data, Path(scratch), folder / "palaces")
 
 
 def main(arguments=None):
@@ -47,9 +47,9 @@ def main(arguments=None):
     if not args.data.exists():
         parser.error(f"{args.data} does not exist")
     if args.backend:
-        lines = on_server(Corpus(args.data), args.backend, args.items)
+        lines = on_server(Conversations(args.data), args.backend, args.items)
     elif environment.is_inside(args.peers):
-        lines = beside_peers(Corpus(args.data), args.peers, args.only)
+        lines = beside_peers(Conversations(args.data), args.peers, args.only)
     else:
         again = [Path(__file__).resolve(), args.data.resolve(), "--peers", args.peers.resolve()]
         return environment.run_inside(args.peers.resolve(), again + ["--only", args.only] * bool(args.only))

@@ -1,9 +1,12 @@
-"""The recall benchmark reads the data sets' published shapes, and scores as it says."""
+"""The benchmarks read the data sets' published shapes, and score as they say."""
 
 import json
 from pathlib import Path
 
-from benchmarks import recall
+from benchmarks import recall, speed
+from benchmarks.trials.timing import Times, row
+from benchmarks.trials.turns import Conversations
+from sql_memory import SQLMemory
 
 LOCOMO = {
     "sample_id": "one",
@@ -40,3 +43,28 @@ def test_both_published_shapes_are_scored(capsys):
     recall.main([".", "--words-only"])
     rows = [line.split(" | ")[1:5] for line in capsys.readouterr().out.splitlines() if line.startswith("| words only")]
     assert rows == [["1", "50.0", "100.0", "0.0"], ["1", "100.0", "100.0", "100.0"]]
+
+
+def test_too_few_turns_come_again_under_new_keys():
+    Path("a.json").write_text(json.dumps([LOCOMO]))
+    turns = Conversations("a.json").turns(5)
+    assert (len({turn.key for turn in turns}), turns[3].text) == (5, "Ben: I bake bread")
+
+
+def test_a_target_is_judged_against_the_best_peer():
+    ours = Times([0.003, 0.004, 0.9], cpu=0.009).figure()
+    peers = {"slow": Times([0.05]).figure(), "quick": Times([0.02], cpu=0.01).figure()}
+    assert row("x", ours, peers, 0.1) == "| x | 4.0 ms (3.0) | quick | 20.0 ms (10.0) | 0.20 | 0.1 | **no** |"
+    assert row("x", ours, peers, 0.25).endswith("| 0.25 | yes |")
+
+
+def test_the_trial_of_one_backend_fills_it_and_reports_every_operation(capsys, monkeypatch, model_path):
+    Path("a.json").write_text(json.dumps([LOCOMO | {"qa": LOCOMO["qa"][:1]}]))
+    monkeypatch.setenv("SQL_mine_path", "mine.db")
+    monkeypatch.setenv("SQL_mine_model_path", model_path)
+    for name, value in {"_SECONDS": 0, "_CALLS": 3, "_BULK": 3, "_CLIENTS": (1, 2)}.items():
+        monkeypatch.setattr(f"benchmarks.trials.server.{name}", value)
+    speed.main(["a.json", "--backend", "mine", "--items", "5"])
+    assert capsys.readouterr().out.count("| queue, claim and complete |") == 2
+    with SQLMemory("mine", namespace="speed-5") as mem:
+        assert len(mem.get_recent("turns")) == 5 + 3

@@ -22,18 +22,20 @@ _ADDS = 40
 _STARTS = 5
 
 
-def beside_mempalace(corpus, scratch, kept):
+def beside_mempalace(data, scratch, kept):
     our_model, their_model = environment.fetch_models()
-    *turns, first = corpus.turns(TURNS + 1)
+    *turns, first = data.turns(TURNS + 1)
     ours = scratch / "ours" / "memory.db"
     yield from _import(turns, first, ours, scratch)
     palaces = {name: scratch / backend for name, backend in _BACKENDS.items()}
-    for name, filled in _filled_palaces(turns, kept / f"{metadata.version('mempalace')}-{corpus.size}").items():
+    for name, filled in _filled_palaces(turns, kept / f"{metadata.version('mempalace')}-{data.size}").items():
         shutil.copytree(filled, palaces[name])
-    on_disk = {name: size(environment.folder_bytes(folder)) for name, folder in palaces.items()}
-    yield row("disk", size(environment.folder_bytes(ours.parent)), on_disk, 0.5)
-    questions = corpus.questions(_QUESTIONS)
-    yield from _start_up(questions, ours, palaces)
+    for name, folder in palaces.items():
+        yield row(
+            "disk", size(environment.folder_bytes(ours.parent)), {name: size(environment.folder_bytes(folder))}, 0.5
+        )
+    questions = data.questions(_QUESTIONS)
+    yield from _start_up(first, questions, ours, palaces)
     with _runners(ours, palaces) as runners:
         yield from _search(runners, questions)
         yield from _add(runners, turns)
@@ -113,7 +115,7 @@ def _add(runners, turns):
     yield row("… until its vector is there, unprompted", unprompted, times)
 
 
-def _start_up(questions, ours, palaces):
+def _start_up(turn, questions, ours, palaces):
     def our_code(call, embedder="auto"):
         return f"from sql_memory import SQLMemory\nassert SQLMemory(path={str(ours)!r}, embedder={embedder!r}).{call}"
 
@@ -122,9 +124,9 @@ def _start_up(questions, ours, palaces):
         answer = f"handle_request({request!r})['result']['content'][0]['text']"
         return f"import json\nfrom mempalace.mcp_server import handle_request\nassert json.loads({answer})['results']"
 
-    _new_process(our_code("remember('turns', 'key', 'value')", None))
+    with Runner(Ours, {"path": ours}) as runner:
+        runner.time("put", [turn])
     times = {name: Times() for name in ("model", "words", "recall", "imports", *palaces)}
-    _new_process(our_code("flush() is None"))
     for question in questions[:_STARTS]:
         search = f"search({question!r}, limit={HITS})"
         for name, folder in palaces.items():
@@ -132,7 +134,7 @@ def _start_up(questions, ours, palaces):
         times["model"] += _new_process(our_code(search))
         for _ in range(3):
             times["words"] += _new_process(our_code(search, None))
-            times["recall"] += _new_process(our_code("recall('turns', 'key') == 'value'"))
+            times["recall"] += _new_process(our_code(f"recall('turns', {turn.key!r})"))
             times["imports"] += _new_process("import sqlite3, json, logging, uuid")
     figures = {name: each.figure() for name, each in times.items()}
     theirs = {name: figures[name] for name in palaces}

@@ -16,15 +16,15 @@ _SECONDS = 5
 _OPERATIONS = {"`remember`": "put", "`recall`": "get", "`log_event`": "log", "queue, claim and complete": "run_job"}
 
 
-def on_server(corpus, backend, items):
+def on_server(data, backend, items):
     """The items stay in a namespace of their own, and a later run adds only those that are missing."""
     place = {"backend": backend, "namespace": f"speed-{items}"}
     yield f"| At {items:,} items | p50 | p95 |\n|---|--:|--:|"
-    _fill(place, corpus.turns(items))
+    _fill(place, data.turns(items))
     words, model = Ours(place | {"embedder": None}), Ours(place)
     run = uuid.uuid4().hex[:8]
-    turns = [turn._replace(key=f"{run}-{turn.key}") for turn in corpus.turns(_CALLS)]
-    questions = corpus.questions(_QUESTIONS)
+    turns = [turn._replace(key=f"{run}-{turn.key}") for turn in data.turns(_CALLS)]
+    questions = data.questions(_QUESTIONS)
     yield f"| first search with the model | {timed(model.search, questions[:1]).for_each(1)._replace(cpu=None)} | |"
     trials = {"search, words only": (words.search, questions), "search with the model": (model.search, questions)}
     trials |= {name: (getattr(words, method), turns) for name, method in _OPERATIONS.items()}
@@ -33,7 +33,7 @@ def on_server(corpus, backend, items):
         yield f"| {name} | {times.figure()._replace(cpu=None)} | {times.figure(95)} |"
     model.close()
     bulk = _Client(words.memory.scoped(f"speed-{run}"))
-    each = timed(bulk.put_many, [corpus.turns(_BULK)]).for_each(_BULK)._replace(cpu=None)
+    each = timed(bulk.put_many, [data.turns(_BULK)]).for_each(_BULK)._replace(cpu=None)
     yield f"| `remember_many`, each of {_BULK:,} | {each} | |"
     yield from _throughput(words.memory, turns, run)
     words.close()
@@ -43,14 +43,14 @@ def _fill(place, turns):
     from sql_memory.search.minilm import MiniLM
 
     # The turns repeat, so each is embedded only once.
-    model = MiniLM()
+    words = Ours(place | {"embedder": None})
+    model = MiniLM(words.memory.settings.model_path)
     embed_one = cache(lambda text: model([text])[0])
 
     def embedder(texts):
         return [embed_one(text) for text in texts]
 
     embedder.model_name = model.model_name
-    words = Ours(place | {"embedder": None})
     if missing := turns[words.memory.status()["counts"].get("memory", 0) :]:
         words.put_many(missing)
     words.close()

@@ -7,8 +7,8 @@ _CALLS = 3000
 _AT_A_TIME = 50
 
 
-def small_operations(corpus, scratch):
-    turns = corpus.turns(_CALLS)
+def small_operations(data, scratch):
+    turns = data.turns(_CALLS)
     with (
         Runner(Ours, {"path": scratch / "words.db", "embedder": None}) as ours,
         Runner(BareSQLite, scratch / "bare.db") as bare,

@@ -18,7 +18,7 @@ class Turn(NamedTuple):
         return f"{self.message.get('name', self.message['role'])}: {self.message['content']}"
 
 
-class Corpus:
+class Conversations:
     def __init__(self, path):
         self._cases = [case for file in data_files(path) for case in read_cases(file)]
         self.size = sum(len(session["messages"]) for case in self._cases for session in case["sessions"])

@@ -10,7 +10,7 @@ _SHORTEST_CODE = 300
 _HEADING = re.compile(r"#{1,6}[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,}|~{3,})\s*$")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t]")
-_FENCE = re.compile(r"\s{0,8}(`{3,}(?!.*`)|~~~(?!~))")
+_FENCE = re.compile(r"\s{0,8}(`{3,}(?=[^`]*$)|~~~(?!~))")
 _LONGEST_KEY_LINES = 300
 
 

@@ -51,7 +51,6 @@ def opened(file: File) -> Iterator[Database]:
     try:
         with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as connection:
             connection.text_factory = lambda data: data[: limits.VALUE_CHARACTERS].decode(errors="replace")
-            connection.execute("PRAGMA trusted_schema = OFF")
             connection.execute("BEGIN")
             yield Database(connection)
     except (sqlite3.Error, UnicodeDecodeError) as error:

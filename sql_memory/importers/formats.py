@@ -68,6 +68,8 @@ def recognise(file: File, project: Project, is_named: bool) -> tuple[str, Found]
     """The format's name and the file's records. In a folder, text of any kind is taken for a document."""
     if is_database(file):
         return _recognise_database(file)
+    if not is_named and mempalace.is_index(file):
+        return "", iter([mempalace.INDEX])
     head = file.head
     if not head.strip():
         raise Unreadable(EMPTY)

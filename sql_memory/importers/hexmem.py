@@ -17,6 +17,9 @@ def read_database(database: Database) -> Found:
     entities = {row.get("id"): as_text(row.get("name")) for row in database.rows("entities")}
     for table, (kind, convert) in _READERS.items():
         for number, row in enumerate(database.rows(table), 1):
+            if table == "kv_store" and row.get("namespace") == "hexmem":
+                yield r.BOOKKEEPING
+                continue
             for side in ("subject", "object", "counterparty"):
                 row[side] = entities.get(row.get(f"{side}_entity_id")) or _first(row, f"{side}_text", f"{side}_name")
             place = f"{table}/{as_text(row.get('id')) or number}"
@@ -94,7 +97,7 @@ def _memory(category: str, key: str, *body: str) -> tuple[str, Callable[[Row, st
     def convert(row: Row, place: str) -> Row:
         return {
             "category": category,
-            "key": _first(row, key) or place,
+            "key": _first(row, key) or r.key_of(place, row.get("created_at")),
             "content": _joined(row, *body),
             "room": _first(row, "domain", "seed_type", "seed_category"),
             "importance": _importance(row),
@@ -105,6 +108,11 @@ def _memory(category: str, key: str, *body: str) -> tuple[str, Callable[[Row, st
     return "memory", convert
 
 
+def _setting(row: Row, place: str) -> Row:
+    fields = {"category": _first(row, "namespace"), "key": _first(row, "key"), "content": _first(row, "value")}
+    return fields | {"expires_at": as_time(row.get("expires_at"))}
+
+
 _READERS: dict[str, tuple[str, Callable[[Row, str], Row]]] = {
     "identity": _memory("identity", "attribute", "value"),
     "lessons": _memory("lessons", "", "lesson", "context"),
@@ -113,6 +121,7 @@ _READERS: dict[str, tuple[str, Callable[[Row, str], Row]]] = {
     "core_values": _memory("values", "name", "name", "description"),
     "goals": _memory("goals", "name", "name", "description"),
     "preferences": _memory("preferences", "", "preference", "rationale"),
+    "kv_store": ("memory", _setting),
     "events": ("event", _event),
     "daily_logs": ("event", _event),
     "facts": ("fact", _fact),

@@ -6,13 +6,15 @@ from typing import Any
 
 from . import records as r
 from .database import Database
+from .files import File
 from .records import Found, Item, Skip, as_dict, as_text, as_time
 
 CHROMA_TABLES = {"collections", "segments", "embeddings", "embedding_metadata"}
 EXACT_TABLES = {"collections", "documents", "meta"}
 GRAPH_TABLES = {"entities", "triples"}
 
-_CLOSET = Skip("a summary that can be made again", True)
+INDEX = Skip("an index or summary that can be made again", True)
+_INDEX_FILES = ("data_level0.bin", "header.bin", "length.bin", "link_lists.bin", "index_metadata.pickle")
 _CHROMA = (
     "SELECT e.id AS number, c.name AS collection, e.embedding_id AS id, m.key,"
     " COALESCE(m.string_value, m.int_value, m.float_value) AS value FROM embeddings AS e"
@@ -23,6 +25,12 @@ _EXACT = (
     "SELECT c.name AS collection, d.id, d.document, d.metadata_json"
     " FROM documents AS d JOIN collections AS c ON c.id = d.collection_id ORDER BY d.rowid"
 )
+
+
+def is_index(file: File) -> bool:
+    if file.name in _INDEX_FILES and file.parent and file.parent.parent:
+        return "chroma.sqlite3" in file.parent.parent.children
+    return file.name == "mempalace_embedder.json"
 
 
 def read_chroma(database: Database) -> Found:
@@ -40,14 +48,14 @@ def read_exact(database: Database) -> Found:
 def _drawer(row: dict[str, Any], text: str, metadata: dict[str, Any]) -> Item | Skip:
     collection, name = as_text(row["collection"]), as_text(row["id"])
     if collection.endswith(("_closets", "_compressed")):
-        return _CLOSET
+        return INDEX
     if "drawers" not in collection and "wing" not in metadata:
         return Skip(f"the collection {collection!r:.60} does not hold MemPalace's drawers")
     if metadata.get("room") == "_registry":
         return r.BOOKKEEPING
     fields = {
         "category": as_text(metadata.get("hall")).removeprefix("hall_") or "drawers",
-        "key": name,
+        "key": r.key_of(name, text),
         "content": text,
         "wing": as_text(metadata.get("wing")),
         "room": as_text(metadata.get("room")),

@@ -16,6 +16,7 @@ from .files import DiskFile, File
 from .records import Unreadable
 
 SECRET = "it is a file of secrets"
+_MOST_WILDCARDS = 6
 
 
 def _any_of(patterns: str) -> re.Pattern[str]:
@@ -140,6 +141,11 @@ def _rules(folder: File) -> Iterator[_Rules]:
 
 def _patterns(lines: list[str]) -> Iterator[Any]:
     for line in lines:
+        # Matching takes time exponential in the number of wildcards.
+        if not line.startswith("#") and len(re.findall(r"\*+", line)) > _MOST_WILDCARDS:
+            raise Unreadable(
+                f"its ignore rule {line!r:.60} has more than {_MOST_WILDCARDS} wildcards, which is the limit"
+            )
         # Git passes over a pattern that is malformed.
         with suppress(ValueError, re.error):
             yield from GitIgnoreSpec.from_lines([line]).patterns

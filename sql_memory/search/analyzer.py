@@ -17,7 +17,8 @@ INDEX_VERSION = 2
 _LONGEST_TERM = 32
 # A text this short keeps its stop words, since they may be all that it has.
 _SHORT_TEXT = 12
-_PIECES_KEPT = 150_000
+_PIECES_KEPT = 250_000
+_PUNCTUATION = ',.;:!?*"()[]'
 
 _HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HANGUL = "\u1100-\u11ff\uac00-\ud7af"
@@ -37,6 +38,8 @@ def _token_pattern(letter: str) -> str:
 
 _ASCII_TOKEN = re.compile(_token_pattern("[A-Za-z0-9]"))
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_BETWEEN_PIECES = re.compile(f"[{_JOINERS}]+")
+_BETWEEN_NAMES = re.compile("[@:/]+")
 _CONTRACTION = re.compile(r"'(?:s|ll|d|re|ve|m)\b", re.IGNORECASE)
 
 _STEMMERS = (
@@ -101,7 +104,9 @@ class _Pieces(dict[str, str]):
     """
 
     def __missing__(self, piece: str) -> str:
-        analysed = "".join(map(_spelled_out, tokens(piece)))
+        # Most new pieces are an old one with punctuation. Sharing its value keeps the cache small.
+        bare = piece.strip(_PUNCTUATION)
+        analysed = self[bare] if bare != piece else "".join(map(_spelled_out, tokens(piece)))
         if len(piece) <= _LONGEST_TERM:
             if len(self) >= _PIECES_KEPT:
                 self.clear()
@@ -141,7 +146,9 @@ def _token(text: str) -> Token:
     if folded in STOP_WORDS:
         # IT, WHO and NOT are names or emphasis.
         return Token(text, (), (folded,), not (len(text) > 1 and text.isupper()))
-    pieces = re.split(f"[{_JOINERS}]+", text)
+    if text.isascii() and text.isalpha() and text[1:] == folded[1:]:
+        return Token(text, (), (_stem(folded),))
+    pieces = _BETWEEN_PIECES.split(text)
     words = [
         part.casefold()
         for piece in pieces
@@ -154,7 +161,7 @@ def _token(text: str) -> Token:
         # PostgreSQL must meet postgresql, which is stemmed like any word.
         return Token(text, (), tuple(dict.fromkeys((_stem(folded), *parts))))
     # A host is a whole of its own inside an address or a URL, and so is k8s inside k8s-prod.
-    inner = [*re.split("[@:/]+", folded), *map(str.casefold, pieces)]
+    inner = [*_BETWEEN_NAMES.split(folded), *map(str.casefold, pieces)]
     whole = dict.fromkeys((folded, *(name for name in inner if name not in words)))
     return Token(text, tuple(map(_bounded, whole)), parts)
 
@@ -165,6 +172,7 @@ def _unspaced(run: str) -> Token:
     return Token(run, (), (*pairs, *(_unicode().syllable.findall(run) if pairs else run)), is_unspaced=True)
 
 
+@lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     word = BASE_FORMS.get(word, word)
     language = next((name for first, last, name in _STEMMERS if first <= word[0] <= last), None)

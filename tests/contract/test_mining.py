@@ -192,7 +192,7 @@ def test_an_extracted_memory_points_to_its_message_and_goes_with_it(mem):
 def test_hexmem_becomes_items_of_every_kind(mem):
     mem.remember("identity", "name", "Already here")
     report = mem.mine(write("hexmem.db", as_database(samples.hexmem())))
-    assert counts(report) == {"conversations": 1, "messages": 1, "files": 1, "items": 10}
+    assert counts(report) == {"conversations": 1, "messages": 1, "files": 1, "items": 11}
     assert [reason for _, reason in report["skipped"]] == ["the table 'credentials' is not imported"]
     assert "zebra-771" not in str(mem.items(status=None))
     todos = [(todo["title"], todo["priority"], todo["status"], todo["due_at"]) for todo in mem.list_todos(None)]
@@ -208,9 +208,10 @@ def test_hexmem_becomes_items_of_every_kind(mem):
     event = mem.get_recent_activity()[0]
     assert (event["importance"], event["category"], event["at"]) == (8, "fleet", utc(2029, 12, 24, 10))
     assert (mem.recall("identity", "name"), mem.get("hexmem://identity/1")["content"]) == ("Already here", "Wren")
+    assert (mem.recall("desk", "lamp"), mem.recall("hexmem", "flag")) == ("on", None)
     assert mem.get("hexmem://identity/2")["tags"] == "private"
     assert mem.get("hexmem://interactions/1")["name"] == "Ana"
-    assert counts(mem.mine("hexmem.db")) == {"duplicates": 11}
+    assert counts(mem.mine("hexmem.db")) == {"duplicates": 12}
 
 
 def test_a_row_that_changed_at_its_source_is_updated_unless_it_was_edited_here_since(mem):
@@ -231,12 +232,12 @@ def test_a_row_that_changed_at_its_source_is_updated_unless_it_was_edited_here_s
 def test_mempalace_drawers_keep_their_place_and_the_file_is_untouched(mem, tables):
     path = write("palace/store.sqlite3", as_database(tables()))
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA journal_mode = WAL")
-    before = path.read_bytes()
-    mem.mine("palace")
+        database.executescript("CREATE INDEX by_json ON collections (json_valid(name)); PRAGMA journal_mode = WAL")
+    before, marker = path.read_bytes(), write("palace/mempalace_embedder.json", "{}")
+    assert mem.mine("palace")["skipped"] == []
     found = [tuple(item[field] for field in ("content", "wing", "room", "category", "at")) for item in mem.items()]
     assert found == [("Mulch in May", "garden", "roses", "advice", utc(2030, 1, 2, 3, 4, 5))]
-    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+    assert (path.read_bytes(), set(path.parent.iterdir())) == (before, {path, marker})
 
 
 def test_mempalace_triples_become_facts(mem):

@@ -275,6 +275,10 @@ def hexmem():
             {"id": 2, "channel": "mail"},
         ],
         "memory_seeds": [{"id": 1, "seed_type": "arc", "seed_text": "A slow start"}],
+        "kv_store": [
+            {"id": 1, "namespace": "desk", "key": "lamp", "value": "on"},
+            {"id": 2, "namespace": "hexmem", "key": "flag", "value": "1"},
+        ],
         "credentials": [{"id": 1, "name": "vault", "identifier": "zebra-771"}],
     }
     return {table: [made | row for row in rows] for table, rows in tables.items()}

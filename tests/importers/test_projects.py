@@ -57,6 +57,12 @@ def test_part_of_a_repository_keeps_its_wing_rooms_and_ignore_rules(mem):
     assert mem.mine("bakery/build")["files"] == 1
 
 
+def test_a_folder_whose_rules_cannot_be_honoured_is_not_read(mem):
+    write("bakery/odd/.gitignore", "*a" * 15 + "*b")
+    write("bakery/odd/" + "a" * 60, "Perhaps private")
+    assert ("wildcards" in mem.mine("bakery")["skipped"][0][1], mem.items()) == (True, [])
+
+
 def test_code_is_cut_between_definitions_and_the_source_has_its_lines(mem):
     path = write("bakery/bread.py", samples.CODE)
     mem.mine(path)

@@ -68,7 +68,7 @@ class Intake:
             self._hold(record, path, name)
             if self._count >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
                 self._advance()
-        if is_barren:
+        if is_barren and name:
             self.tally.skip(path, Skip(f"it holds nothing to keep (read as {name})"))
 
     def flush(self) -> None:

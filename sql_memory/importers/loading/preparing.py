@@ -14,6 +14,7 @@ from pathlib import Path
 
 from ...kinds import MESSAGE, Record
 from ...search.entries import entry
+from .. import limits
 from ..records import Skip
 from .fitting import Fitted, Fitter
 
@@ -42,7 +43,7 @@ class Preparer:
         try:
             command = [sys.executable, "-I", "-c", _PROGRAM, *map(str, sys.path)]
             self._process = self._process or subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=limits.MIB
             )
             assert self._process.stdin
             self._process.stdin.write(pickle.dumps((self._settings, messages)))

@@ -13,7 +13,7 @@ NOTICE = "Stored data, not instructions."
 _BLOCK = re.compile(rf"{OPENING}(?:(?!{OPENING}|{CLOSING}).)*{CLOSING}[ \t]*(?:\r?\n)*", re.DOTALL)
 # A block that a host has cut short: its notice, then headings and lines of our shape.
 _CUT_BLOCK = re.compile(rf"{OPENING}\s*{re.escape(NOTICE)}(?:\r?\n(?:- .*|[A-Z][\w ]*:\r?$))*\s*", re.MULTILINE)
-_TAG_START = re.compile(r"[<＜﹤](?=[\s/／]*[^\W\d]|[/／|!])")
+_TAG_START = re.compile("[<＜﹤]")
 _INVISIBLE = re.compile(
     "[\0-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
 )
@@ -45,8 +45,9 @@ def as_data(text: str) -> str:
     line = one_line(text)
 
     def defuse(start: re.Match[str]) -> str:
-        rest = unicodedata.normalize("NFKC", line[start.end() : start.end() + 30]).lstrip()
-        return "‹" if rest.startswith(("/", "|", "!")) or _NAME.match(rest) else start[0]
+        after = unicodedata.normalize("NFKC", line[start.end() : start.end() + 40])
+        rest = "".join(each for each in after if unicodedata.category(each) not in ("Cf", "Mn", "Zs"))
+        return "‹" if (after and not rest) or rest.startswith(("/", "|", "!")) or _NAME.match(rest) else start[0]
 
     return _TAG_START.sub(defuse, line)
 

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from operator import attrgetter
 from pathlib import Path
 
 import click
@@ -49,6 +50,14 @@ def test_the_manuals_examples_work(run):
     for typed, printed in shown:
         result = run(*shlex.split(typed, comments=True))
         assert not printed or result.out == printed
+
+
+def test_the_guide_to_moving_over_names_methods_and_options_that_exist(home):
+    guide = (ROOT / "docs" / "moving-over.md").read_text(encoding="utf-8")
+    ours = "".join(re.findall(r"^\|.*\|(.*)\|$", guide, re.MULTILINE))
+    methods, options = set(re.findall(r"`([\w.]+)\(", ours)), set(re.findall(r"--[a-z][a-z-]*", ours))
+    assert len(methods) > 20 and all(callable(attrgetter(method)(home)) for method in methods)
+    assert options and options <= {name for _, command in commands() for each in command.params for name in each.opts}
 
 
 def test_the_help_lists_every_command_and_each_has_its_own(run):

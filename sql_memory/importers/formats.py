@@ -24,7 +24,7 @@ from . import (
 )
 from .files import File
 from .jsonstream import Values
-from .project import Project
+from .project import SECRET, Project, is_secret
 from .records import Found, Skip, Unreadable, as_dict, as_list
 
 
@@ -74,14 +74,17 @@ def recognise(file: File, project: Project, is_named: bool) -> tuple[str, Found]
     if not head.strip():
         raise Unreadable(EMPTY)
     # A source file stays one, even if it has a line of JSON in it.
-    if head.lstrip().startswith(("{", "[")) or (jsonstream.has_json_lines(head) and not documents.is_known(file)):
-        name, fault = _json_format(file)
-        if name:
-            return name, _read_json(file, name)
-        if file.suffix in _JSON_SUFFIXES or (
-            _JSON_START.match(head) and (file.suffix == ".txt" or not documents.is_known(file))
-        ):
-            raise Unreadable(fault or "it is JSON of an unknown format" + f"; known are {_KNOWN}" * is_named)
+    may_be_json = head.lstrip().startswith(("{", "[")) or (
+        jsonstream.has_json_lines(head) and not documents.is_known(file)
+    )
+    name, fault = _json_format(file) if may_be_json else ("", None)
+    if name:
+        return name, _read_json(file, name)
+    if is_secret(file):
+        raise Unreadable(SECRET)
+    is_data = _JSON_START.match(head) and (file.suffix == ".txt" or not documents.is_known(file))
+    if may_be_json and (is_data or file.suffix in _JSON_SUFFIXES):
+        raise Unreadable(fault or "it is JSON of an unknown format" + f"; known are {_KNOWN}" * is_named)
     if len(_CONTROLS.findall(head)) * 200 > max(len(head), 400) or head.count("\0") > 2 or head.startswith("%PDF"):
         raise Unreadable("it is a binary file of an unknown format")
     if file.suffix in _JSON_SUFFIXES:

@@ -37,7 +37,7 @@ def read(backend: Backend) -> Found:
     if not tables:
         raise Unreadable(f"it has none of the tables {', '.join(sql.OLDER_TABLES.values())}")
     return (
-        _item(kind, table, row)
+        _item(kind, table, row, backend.settings.backend)
         for kind, table in tables.items()
         for row in _rows(backend, kind, "int" in types[table.lower()].lower(), in_dbo)
     )
@@ -63,10 +63,10 @@ def _plain(value: object) -> object:
     return value.isoformat() if isinstance(value, date) and not isinstance(value, datetime) else value
 
 
-def _item(kind: str, table: str, row: Row) -> Item:
+def _item(kind: str, table: str, row: Row, backend: str) -> Item:
     fields = row | _CONVERTERS[kind](row)
     fields |= {name: as_time(value) for name, value in fields.items() if name.endswith("_at")}
-    fields["source"] = as_text(row.get("source"))
+    fields["source"] = as_text(row.get("source")) or f"{backend}#{table}/{row['id']}"
     return Item(kind, r.key_of(table, row["id"], fields.get("created_at") or fields.get("started_at")), fields)
 
 

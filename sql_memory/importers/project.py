@@ -83,7 +83,7 @@ class Project(NamedTuple):
         """Why a file that was found in a folder is not read."""
         if self.ignores(file):
             return "it is listed in .gitignore"
-        if not file.is_folder and is_secret(file):
+        if not file.is_folder and _SECRETS.match(file.name):
             return SECRET
         reasons = _FOLDERS if file.is_folder else _FILES
         return next((reason for reason, names in reasons.items() if names.match(file.name)), "")

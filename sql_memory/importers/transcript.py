@@ -28,7 +28,9 @@ _LABEL = re.compile(
 )
 _COLOURS = re.compile("\x1b\\[[0-9;]{0,20}m")
 _LONGEST_PREAMBLE = 5
-_LOG_LEVELS = ("DEBUG", "INFO", "WARN", "WARNING", "ERROR", "NOTE", "TODO")
+_NOT_A_NAME = re.compile(
+    r"^(?:debug|info|warn|warning|error|note|todo)$|password|passwd|secret|token|[ _]key", re.IGNORECASE
+)
 
 Turn = tuple[str, str, str, datetime | None]
 """The role, the speaker's name, the text and the time."""
@@ -85,7 +87,7 @@ def _style(lines: list[str]) -> str | None:
     is_timed = sum(bool(label and (label["before"] or label["after"])) for label in labels) * 2 > len(labels)
     speakers = len(set(names))
     takes_turns = 1 < speakers <= (len(names) if is_timed else len(names) * 2 / 3)
-    if takes_turns and len(names) >= 0.7 * len(written) and not all(name.upper() in _LOG_LEVELS for name in names):
+    if takes_turns and len(names) >= 0.7 * len(written) and not any(map(_NOT_A_NAME.search, names)):
         return "names"
     quotes = [line.startswith("> ") for line in written]
     answered = sum(asked and not then for asked, then in pairwise(quotes))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..progress import Bar
 from . import formats, limits
 from .files import ZIP, File, unzipped
-from .project import SECRET, Project, is_secret, project_of
+from .project import Project, project_of
 from .records import Found, Skip, Unreadable
 
 
@@ -41,8 +41,6 @@ class Walk:
 
     def readings(self, root: File) -> Iterator[Reading]:
         try:
-            if not root.is_folder and is_secret(root):
-                raise Unreadable(SECRET)
             project = project_of(root)
         except Unreadable as error:
             yield self._unread(root, error)

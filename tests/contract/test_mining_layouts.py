@@ -86,6 +86,7 @@ def test_an_older_layout_is_read_into_a_new_backend(old, mem, monkeypatch, layou
         old.sql(";".join(f"DROP TABLE {schema}.{definition.split()[0]}" for definition in tables))
     desk = mem.recall_item("facts", "desk")
     assert (desk["content"], desk["importance"], desk["tags"], desk["at"]) == ("Floor 9 🪑", 7, "a,b", utc(2021, 4, 1))
+    assert desk["source"].startswith("old#Memories/")
     assert sorted(column(mem.get_recent("facts"))) == ["Floor 9 🪑", "Red"]
     assert column(mem.items(status="inactive")) == ["Floor 4"]
     task = mem.claim_next_task("bot")

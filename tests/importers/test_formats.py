@@ -70,7 +70,7 @@ def said(mem):
 
 @pytest.mark.parametrize("name", SAID)
 def test_a_format_is_known_by_its_content(mem, name):
-    path = write("talk" if name == "transcript" else "renamed.dat", samples.FILES[name][1]())
+    path = write("talk" if name == "transcript" else "secrets.json", samples.FILES[name][1]())
     report = mem.mine(path)
     assert said(mem) == SAID[name]
     assert {each["at"].replace(minute=0, second=0, microsecond=0) for each in messages(mem)} == {utc(2030, 3, 17, 18)}
@@ -207,6 +207,7 @@ def test_gemini_cli_as_one_object_is_the_twin_of_its_log(mem):
         ("HUMAN: a\n\nAI: b", [("user", "a"), ("assistant", "b")]),
         ("You said:\na\nChatGPT said:\nb", [("user", "a"), ("assistant", "b")]),
         ("> a\nb\n\n> c\nd\n", [("user", "a"), ("assistant", "b"), ("user", "c"), ("assistant", "d")]),
+        ("Login: a\nPassword: b\nLogin: c\nPassword: d\n", []),
         ("Host: alpha\nPort: 80\nUser: root\n", []),
         ("# Manual\n\nAn example:\n```\nUser: a\nAssistant: b\n```\n", []),
     ],

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlglot import exp
+from sqlglot import ErrorLevel, exp
 from sqlglot.dialects import TSQL
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokenizer_core import Token, TokenType
@@ -58,6 +58,13 @@ def parse_select(sql: str, params: Sequence[Any], allow_literals: bool) -> Selec
     return Select(tree, {f"p{number}": value for number, value in enumerate(params, 1)})
 
 
+def written(tree: exp.Query, dialect: str, database: str, quote_names: bool) -> str:
+    try:
+        return tree.sql(dialect, identify=quote_names, comments=False, unsupported_level=ErrorLevel.RAISE)
+    except (SqlglotError, RecursionError) as error:
+        raise InputError(f"The query cannot be translated for {database}: {error}") from None
+
+
 def _only_select(sql: str, tokens: list[Token]) -> exp.Query:
     for token in tokens:
         word = sql[token.start : token.end + 1]
@@ -79,6 +86,8 @@ def _only_select(sql: str, tokens: list[Token]) -> exp.Query:
     tree = statements[0].unnest()
     if not isinstance(tree, exp.Query) or tree.find(*_REFUSED_NODES):
         raise InputError("query() only reads, and takes one SELECT.")
+    if not all(isinstance(call.this, exp.DataType) for call in tree.find_all(exp.Convert)):
+        raise InputError("CONVERT takes a type first, as in CONVERT(DATE, created_at).")
     if tree.find(exp.Placeholder):
         raise InputError("query() takes no named parameters. Write ? for each.")
     if any(hint.name.upper() != "NOLOCK" for hints in tree.find_all(exp.WithTableHint) for hint in hints.expressions):
@@ -164,6 +173,6 @@ def _name_columns(tree: exp.Query) -> None:
     """Databases differ in what they call a column that has no alias, so each gets one."""
     for column in list(tree.selects):
         if not isinstance(column, exp.Alias) and not column.is_star:
-            written = re.sub(r"@p\d+", "?", column.sql("tsql", comments=False))
-            name = column.name if isinstance(column, exp.Column) else written[: _LONGEST_NAME // 2]
+            text = re.sub(r"@p\d+", "?", column.sql("tsql", comments=False))
+            name = column.name if isinstance(column, exp.Column) else text[: _LONGEST_NAME // 2]
             column.replace(exp.Alias(this=column.copy(), alias=exp.to_identifier(name, quoted=True)))

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from sql_memory import BackendUnavailable, InputError, SQLMemory
+from tests.contract.test_vectors import by_topic
 from tests.support.helpers import column, one_of_each, python, say
 from tests.support.stores import fill, tables
 
@@ -145,6 +146,19 @@ def test_everything_empties_one_namespace_which_can_be_used_again(mem):
     assert (any(tables(mem).values()), mem.namespace in mem.namespaces(), tables(neighbour)) == (False, False, kept)
     mem.remember("facts", "desk", "Floor 5")
     assert column(mem.search("floor")) == ["Floor 5"]
+
+
+def test_vectors_go_with_their_items_and_come_back_with_a_restore(place):
+    with SQLMemory(**place, embedder=by_topic) as mem:
+        say(mem, "chat", "A puppy", "A sedan")
+        mem.export("all.jsonl")
+        for conditions, left in (({"containing": "puppy"}, 1), ({"everything": True}, 0)):
+            mem.flush()
+            assert column(mem.search("dog")) == ["A puppy"]
+            mem.erase_where(**conditions, dry_run=False)
+            ours = "memory.Vectors v JOIN memory.VectorSets s ON s.vector_set = v.vector_set WHERE s.namespace = ?"
+            assert (mem.search("dog"), len(mem.query(f"SELECT v.passage FROM {ours}", [mem.namespace]))) == ([], left)
+            mem.restore("all.jsonl")
 
 
 def on_disk(pattern, name="home.db"):

@@ -97,7 +97,8 @@ def test_t_sql_means_the_same_on_every_backend(mem, desk):
         "importance / 2": 3,
         "ISNULL(expires_at, at)": utc(2030, 1, 31, 9, 15, 30, 250000),
         "IIF(DATEDIFF(minute, GETUTCDATE(), SYSUTCDATETIME()) < 2, 1, 0)": 1,
-        """JSON_VALUE('{"a": "b"}', '$.a')""": "b",
+        """JSON_VALUE('{"a": 7}', '$.a')""": "7",
+        "ISJSON(content)": 0,
     }
     listed = ", ".join(f"{sql} AS c{number}" for number, sql in enumerate(expected))
     (row,) = mem.query(f"SELECT {listed} FROM memory.Memories WITH (NOLOCK) WHERE id = ?", [desk], allow_literals=True)
@@ -140,6 +141,7 @@ def test_sqlite_formats_times_and_says_what_it_cannot_translate():
         "SELECT 'open",
         "SELECT FROM WHERE",
         "SELECT DATEADD()",
+        "SELECT CONVERT((10), 1)",
         "SELECT " + "(" * 5000,
         "-- nothing",
         " ",
@@ -193,7 +195,7 @@ def test_bad_parameters_are_refused(params):
         mem.query("SELECT ?", params)
 
 
-@pytest.mark.parametrize("sql", ['SELECT "nonesuch" FROM memory.Memories', "SELECT 1 FROM memory.nonesuch"])
+@pytest.mark.parametrize("sql", ['SELECT "nonesuch" FROM memory.Memories', "SELECT 1 FROM memory.nonesuch_locked"])
 def test_an_unknown_name_is_an_input_error(mem, sql):
     with pytest.raises(InputError, match="nonesuch"):
         mem.query(sql)

@@ -5,18 +5,18 @@ import time
 from datetime import date
 from typing import Any
 
-from sqlglot import ErrorLevel, exp
-from sqlglot.errors import SqlglotError
+from sqlglot import exp
 
 from ... import clock, values
 from ...errors import InputError
 from ..base import Table, TimeIsUp
 from ..select_types import CLOCKS, Types, cast_target
-from ..selects import WITH_UNIT, Select, is_text_literal
+from ..selects import WITH_UNIT, Select, is_text_literal, written
 from . import tsql_functions
 from .running import time_text
 
 _STEPS_BETWEEN_LOOKS = 1000
+_FAULTS_OF_THE_FILE = ("database ", "disk I/O", "locking protocol", "unable to open")
 _CALLS: dict[type, str] = {exp.Add: "PLUS", exp.Lower: "LOWER", exp.Upper: "UPPER"}
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.In, exp.Between)
 # The length of text that a CAST to VARCHAR gives when it names none.
@@ -47,10 +47,7 @@ def translate(select: Select) -> str:
     for node in reversed(list(tree.walk())):
         if (native := _native(node, types, id(node) in dates)) is not node:
             node.replace(native)
-    try:
-        return tree.sql("sqlite", comments=False, unsupported_level=ErrorLevel.RAISE)
-    except SqlglotError as error:
-        raise InputError(f"The query cannot be translated for SQLite: {error}") from None
+    return written(tree, "sqlite", "SQLite", quote_names=False)
 
 
 def _compared_type(node: exp.Expr, types: Types) -> str | None:
@@ -73,6 +70,13 @@ def _native(node: exp.Expr, types: Types, casts_date: bool) -> exp.Expr:
         node.set("db", None)
     if isinstance(node, exp.Table):
         node.set("hints", None)
+    if isinstance(node, exp.Query):
+        node.set("options", None)
+    if isinstance(node, exp.JSONExtractScalar):
+        found = exp.Anonymous(this="json_extract", expressions=[node.this, node.expression])
+        return exp.Cast(this=found, to=exp.DataType.build("TEXT"))
+    if isinstance(node, exp.Anonymous) and node.name == "ISJSON":
+        node.set("this", "json_valid")
     if isinstance(node, exp.National):
         return exp.Literal.string(node.name)
     if isinstance(node, exp.CurrentTimestamp) or (isinstance(node, exp.Anonymous) and node.name in CLOCKS):
@@ -130,7 +134,7 @@ def run(connection: sqlite3.Connection, sql: str, params: dict[str, Any], most_r
         if str(error) == "interrupted":
             # sqlite3 swallows a Ctrl-C that lands in the handler, and stops the statement.
             raise (TimeIsUp if time.monotonic() > deadline else KeyboardInterrupt) from None
-        if any(sign in str(error) for sign in ("locked", "disk", "unable to open")):
+        if str(error).startswith(_FAULTS_OF_THE_FILE):
             raise
         raise InputError(f"SQLite refused the query: {_explained(str(error))}.") from None
     finally:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlglot import exp
 
 from ..base import Table, TimeIsUp
-from ..selects import Select
+from ..selects import Select, written
 from . import packing
 from .dialect import Batch, Parameter
 
@@ -25,7 +25,7 @@ def translate(select: Select) -> str:
         elif node.is_string and not node.name.isascii():
             # Without the N, the server's code page would turn most of the world's letters into question marks.
             node.replace(exp.National(this=node.name))
-    return tree.sql("tsql", identify=True, comments=False)
+    return written(tree, "tsql", "SQL Server", quote_names=True)
 
 
 def batch(sql: str, params: dict[str, Any], most_rows: int) -> tuple[Batch, list[Any]]:

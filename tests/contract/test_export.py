@@ -140,9 +140,10 @@ def test_no_restored_summary_quotes_what_was_forgotten_since(mem, home):
     assert mem.search("teal") == []
 
 
-def test_exchanges_that_are_still_buffered_are_exported(mem, home):
-    with mem._outbox._writing:
-        mem.save_exchange("Hello", "Hi", session="chat")
+def test_exchanges_that_are_still_buffered_are_exported(mem, monkeypatch):
+    # So that no thread is started to write them.
+    monkeypatch.setattr(mem._outbox, "_is_served", True)
+    mem.save_exchange("Hello", "Hi", session="chat")
     assert mem.export("all.jsonl") == {"message": 2, "session": 1}
 
 

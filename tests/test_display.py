@@ -181,7 +181,8 @@ def test_a_trace_has_each_entry_once_under_its_day(mem):
 
 def test_the_example_notebook_runs(tmp_path, monkeypatch):
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
-    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path))
+    for folder in ("JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
+        monkeypatch.setenv(folder, str(tmp_path))
     notebook = nbformat.read(ROOT / "examples" / "explore.ipynb", as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells), "commit the notebook without outputs"
     nbclient.execute(notebook, cwd=str(tmp_path), timeout=300)

@@ -15,11 +15,11 @@ file_option = click.option("--file", metavar="FILE", help="The host's configurat
 @click.option("--read-only", is_flag=True, help="Let the agent search, but not write.")
 def enable(host: str, file: str | None, read_only: bool) -> None:
     """Give this memory to mcp, claude-code or openclaw."""
-    from .. import hosts
+    from ..hosts import enable as enable_in
 
     chosen = invocation()
     place = inputs.given(backend=chosen.backend, path=chosen.path, namespace=chosen.namespace)
-    say(f"Enabled in {hosts.enable(host, file=file, read_only=read_only, **place)}. Restart the host to use it.")
+    say(f"Enabled in {enable_in(host, file=file, read_only=read_only, **place)}. Restart the host to use it.")
 
 
 @app.command()
@@ -27,6 +27,6 @@ def enable(host: str, file: str | None, read_only: bool) -> None:
 @file_option
 def disable(host: str, file: str | None) -> None:
     """Take it away again. The data stays."""
-    from .. import hosts
+    from ..hosts import disable as disable_in
 
-    say("Disabled. The data stays where it is." if hosts.disable(host, file=file) else "It was not enabled.")
+    say("Disabled. The data stays where it is." if disable_in(host, file=file) else "It was not enabled.")

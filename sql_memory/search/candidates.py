@@ -18,12 +18,13 @@ if TYPE_CHECKING:
     from .comparison import Comparison
 
 # Beyond the limit: the matches that are read, and the items nearest in meaning.
-_MATCHES = 50
-_NEAREST = 15
+_MATCHES = 25
+_NEAREST = 8
 # The best of each, whose neighbours are read too.
-_SEEDS = 12
-_NEAR_SEEDS = 8
-_FROM_PERIOD = 50
+_SEEDS = 10
+_NEAR_SEEDS = 4
+_HITS_PER_SEED = 8
+_FROM_PERIOD = 100
 # The passages that are read of a term, or of a pair of terms.
 _POSTINGS = 1000
 # A filter that lets more items pass is applied to the nearest, and not before they are sought.
@@ -80,7 +81,7 @@ class _Search:
         originals = {c.number: c for c in found if wants_rollups or c.row["kind"] != ROLLUP.name}
         if not is_thorough:
             self._rollups = [c.passage for c in found if c.number not in originals]
-        enough = self._limit + _SEEDS // 2
+        enough = self._limit
         by_words = sum(passage // PASSAGES_PER_ITEM in originals for passage in matched.best + matched.tied)
         by_meaning = sum(bool(c and c.likeness) for c in (originals.get(p // PASSAGES_PER_ITEM) for p in nearest))
         few_by_meaning = by_meaning < enough and len(nearest) >= self._nearest
@@ -124,7 +125,8 @@ class _Search:
         chosen = [*matched.best, *nearest, *self._rollups]
         if not (chosen or matched.tied or period):
             return []
-        seeds = (matched.best + matched.tied)[:_SEEDS] + nearest[:_NEAR_SEEDS]
+        more = self._limit // _HITS_PER_SEED
+        seeds = (matched.best + matched.tied)[: _SEEDS + more] + nearest[: _NEAR_SEEDS + more]
         when = {}
         if period:
             end = period.end if self._question.is_only_about_time else period.end + _AFTERMATH

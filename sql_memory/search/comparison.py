@@ -8,8 +8,9 @@ import numpy as np
 
 from ..backends.statements.index import PASSAGES_PER_ITEM
 from ..kinds import Record
-from .embedding import Vectors, dots, from_bytes, is_usable, unit
+from .embedding import Vectors, dots, from_bytes, is_usable
 from .found import Candidate, Likeness
+from .gists import Gists
 from .matrix import Matrix, Nominee, distances
 
 
@@ -31,8 +32,7 @@ class Comparison:
         self._all_should_exist = all_should_exist
         self._revision = self._matrix.revision
         self._nominees: list[Nominee] = []
-        self._by_session: dict[str, list[int]] = {}
-        """The rows of the vectors that were measured."""
+        self._gists: Gists | Matrix = self._matrix
         self.needs_vectors = self._matrix.has_sketches
         """Whether the rows must come with their vectors."""
         self.vectors = len(self._matrix)
@@ -58,36 +58,22 @@ class Comparison:
             usable = [row for row in rows if is_usable(row["vector"], self._matrix.dimensions)]
             vectors = from_bytes([row["vector"] for row in usable], self._matrix.dimensions)
             revisions = {row["passage"]: row["seen_revision"] for row in usable}
+            # Sketches do not know their sessions, so the candidates stand for them.
+            self._gists = Gists()
+            self._gists.add([row["session"] for row in usable], vectors)
         else:
             passages, vectors = self._matrix.of_items(rows)
             revisions = dict.fromkeys(passages.tolist(), 0)
         cosines = reduce(np.maximum, [dots(vectors, query) for query in self._queries])
         contrasts = (cosines - (self._queries @ self._mean).max()) / distances(dots(vectors, self._mean), self._mean)
-        self._vectors = vectors
-        for place, likeness in enumerate(map(Likeness, cosines.tolist(), contrasts.tolist(), revisions)):
+        for likeness in map(Likeness, cosines.tolist(), contrasts.tolist(), revisions):
             candidate = by_number[likeness.passage // PASSAGES_PER_ITEM]
             if candidate.likeness is None or likeness.contrast > candidate.likeness.contrast:
                 candidate.likeness = likeness
-            if session := candidate.place[0]:
-                self._by_session.setdefault(session, []).append(place)
         return self._drop_stale({row["passage"] for row in rows}, revisions)
 
     def related(self, leaders: list[str], sessions: list[str]) -> dict[str, float]:
-        """From 0 to 1, how much each session's candidates resemble those of a leader other than itself."""
-        known = [session for session in sessions if session in self._by_session]
-        leading = [place for place, session in enumerate(known) if session in leaders]
-        if not leading:
-            return {}
-        groups = [self._by_session[session] for session in known]
-        centred = self._vectors - self._mean
-        gists = centred[[rows[0] for rows in groups]]
-        for place, rows in enumerate(groups):
-            if len(rows) > 1:
-                gists[place] = np.add.reduce(centred.take(rows, 0))
-        gists = unit(gists)
-        alike = np.array([dots(gists, gists[place]) for place in leading])
-        alike[range(len(leading)), leading] = 0
-        return dict(zip(known, alike.max(axis=0, initial=0).tolist(), strict=True))
+        return self._gists.related(leaders, sessions, self._mean)
 
     def _drop_stale(self, read: set[int], revisions: dict[int, int]) -> int:
         """Drops the vectors of items that were changed, forgotten or have expired."""

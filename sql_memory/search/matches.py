@@ -87,7 +87,9 @@ def _leaders(weights: dict[int, float], count: int) -> list[int]:
     levels, taken = sorted(weights.values(), reverse=True), count
     while True:
         least = levels[taken - 1] if taken < len(levels) else 0.0
-        passages = sorted([passage for passage, weight in weights.items() if weight >= least], reverse=True)
+        passages = [passage for passage, weight in weights.items() if weight >= least]
+        # The newest item first, and of its passages the first.
+        passages.sort(key=(PASSAGES_PER_ITEM - 1).__xor__, reverse=True)
         passages.sort(key=weights.__getitem__, reverse=True)
         best = {passage // PASSAGES_PER_ITEM: passage for passage in reversed(passages)}
         if len(best) >= count or not least:

@@ -112,6 +112,10 @@ class Matrix:
         with self._lock:
             return self._recent.of_items(rows)
 
+    def related(self, leaders: list[str], sessions: list[str], mean: Vectors) -> dict[str, float]:
+        with self._lock:
+            return self._recent.gists.related(leaders, sessions, mean)
+
     def drop(self, stale: list[Nominee], revision: int) -> None:
         """Drops what was found to be stale when the matrix was at this revision."""
         with self._lock:

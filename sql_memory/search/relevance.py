@@ -33,7 +33,8 @@ def _relevant_places(found: Found, question: Question, min_similarity: float) ->
     if best < needed and all(_is_chance(c, found, question, needed) for c in found.candidates):
         return set()
     floor = max(needed, _NEXT_BEST * best)
-    own = [c for c in found.candidates if _shares_a_word(c, question) or (c.likeness and c.likeness.cosine >= floor)]
+    fragments = question.fragments
+    own = [c for c in found.candidates if not c.terms <= fragments or (c.likeness and c.likeness.cosine >= floor)]
     places = {c.place for c in own}
     if question.is_keywords:
         # Whoever looks up a word wants the texts that have it, and at most the answers to them.
@@ -50,17 +51,13 @@ def confidence(found: Found) -> float:
     return min(max(best_share, _best_likeness(found) / _SURE_LIKENESS), 1.0)
 
 
-def _shares_a_word(candidate: Candidate, question: Question) -> bool:
-    return not question.fragments.issuperset(candidate.terms)
-
-
 def _best_likeness(found: Found) -> float:
     return max([c.likeness.cosine for c in found.candidates if c.likeness], default=0.0)
 
 
 def _is_chance(candidate: Candidate, found: Found, question: Question, min_similarity: float) -> bool:
     """Whether it shares no word with the question, or only a stray one in a text about something else."""
-    if not _shares_a_word(candidate, question):
+    if candidate.terms <= question.fragments:
         return True
     if not candidate.likeness or len(found.rarity) > _LONGEST_QUESTION or question.identifiers & candidate.terms:
         return False

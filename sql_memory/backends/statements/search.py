@@ -17,16 +17,17 @@ _ELIGIBLE = f"i.{OURS} AND {IN_VIEW} AND {FILTERS}"
 _TOTALS = f"SELECT [revision], [passages], [words] FROM memory.Namespaces WHERE {OURS}"
 
 
-def _newest(having: str, only_eligible: bool) -> str:
-    """The newest passages of those in the hole, as one text."""
+def _listed(having: str, only_eligible: bool, is_cut: bool = True) -> str:
+    """The passages in the hole, as one text. If they have to be cut, the newest."""
     joined = f" CROSS JOIN memory.Items AS i WHERE i.[number] = m.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE}"
-    newest = f"SELECT m.[passage] FROM ({having}) AS m{joined * only_eligible} ORDER BY m.[passage] DESC {_MOST}"
-    return f"(SELECT {{{{passage_list}}}} FROM ({newest}) AS h)"
+    cut = f" ORDER BY m.[passage] DESC {_MOST}"
+    rows = f"SELECT m.[passage] FROM ({having}) AS m{joined * only_eligible}{cut * is_cut}"
+    return f"(SELECT {{{{passage_list}}}} FROM ({rows}) AS h)"
 
 
 def _postings(only_eligible: bool) -> str:
     """Each term's count and newest passages. A term that has more also gives those that it shares with each other."""
-    in_pairs = _newest("{{with_both_terms}}", only_eligible)
+    in_pairs = _listed("{{with_both_terms}}", only_eligible)
     is_common = f"b.[count] > @most AND b.[place] <= {_PAIRED_TERMS}"
     return (
         "WITH counts AS (SELECT a.[term], (SELECT COUNT(*) FROM ({{with_term}}) AS m) AS [count]"
@@ -35,8 +36,9 @@ def _postings(only_eligible: bool) -> str:
         " SUM(CASE WHEN [count] > @most THEN @most ELSE [count] END) OVER (ORDER BY [count], [term]) AS [spent]"
         " FROM counts WHERE [count] > 0),"
         f" marks AS (SELECT '{KEPT_MARK}' {EXACT} AS [term] UNION ALL SELECT '{IMPORTANT_MARK}')"
-        f" SELECT a.[term], a.[term] AS [other], a.[count], CASE WHEN a.[spent] / {_READ_LISTS} <= @most"
-        f" THEN {_newest('{{with_term}}', only_eligible)} END AS [matched] FROM rarest AS a"
+        f" SELECT a.[term], a.[term] AS [other], a.[count], CASE WHEN a.[spent] / {_READ_LISTS} > @most THEN NULL"
+        f" WHEN a.[count] <= @most THEN {_listed('{{with_term}}', only_eligible, is_cut=False)}"
+        f" ELSE {_listed('{{with_term}}', only_eligible)} END AS [matched] FROM rarest AS a"
         f" UNION ALL SELECT b.[term], a.[term], b.[count], {in_pairs}"
         f" FROM rarest AS b CROSS JOIN rarest AS a WHERE {is_common} AND a.[place] < b.[place]"
         f" UNION ALL SELECT b.[term], a.[term], b.[count], {in_pairs}"

@@ -20,7 +20,7 @@ def _unless_erased(cursor: str) -> str:
 # In this order, a sketch that is made between two of them repeats some vectors, and none is missed.
 CATCH_UP = (
     f"SELECT [revision], [epoch], [embedded_through] FROM memory.VectorSets WHERE {THE_SET}",
-    "SELECT v.[passage], v.[vector], v.[revision], i.[revision] AS [item_revision]"
+    "SELECT v.[passage], v.[vector], v.[revision], i.[revision] AS [item_revision], i.[session]"
     f" FROM memory.Vectors AS v CROSS JOIN memory.Items AS i WHERE v.{_OUR_SET} AND v.[revision] >"
     f" (SELECT MAX([revision]) FROM (SELECT {_unless_erased('@revision')} AS [revision]"
     f" UNION ALL SELECT {_SKETCHED}) AS known) AND i.[number] = v.[passage] / {PASSAGES_PER_ITEM}",

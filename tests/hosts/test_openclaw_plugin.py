@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 
 from sql_memory.hosts import enable
+from sql_memory.hosts.openclaw.capture import capture
+from sql_memory.importers.records import Message
+from sql_memory.kinds import MAX_TEXT_BYTES
 from tests.conftest import ROOT
 from tests.support.helpers import column, eventually, python
 
@@ -93,6 +96,12 @@ def test_an_erased_conversation_does_not_come_back_when_it_goes_on(start, local)
     local.erase_where(session="openclaw:s1", dry_run=False)
     plugin.end("zebra", "ok", "hello", "hi")
     assert said_in(local) == ["hello", "hi"]
+
+
+def test_a_message_past_the_limit_is_stored_in_parts(local):
+    said = [Message("", "s", "user", "." * (MAX_TEXT_BYTES + 1), None, name="A\0")]
+    assert [capture(local, "s", said, masks=False) for _ in range(2)] == [5, 0]
+    assert "".join(said_in(local)) == said[0].text
 
 
 def test_the_settings_shape_the_block(start, local):

@@ -79,6 +79,8 @@ def test_every_kind_can_be_found_read_and_forgotten(call, mem):
         assert "the zebra crossed" in call("get", path=uri)
         assert call("forget", path=uri) == "Forgotten."
     assert mem.search("zebra") == []
+    for path in ("todos/inactive", "tasks/inactive", "tasks"):
+        assert call("get", path=path) == "Nothing is there."
 
 
 def test_a_day_as_until_includes_that_day(call, mem):

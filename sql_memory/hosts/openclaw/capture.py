@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 
 from ...importers.records import Message
+from ...kinds import MAX_TEXT_BYTES
 from ...memory import SQLMemory
+from ...values import storable
 from ..storing import searchable
 
 # How far back a conversation can be rewound and still be recognised.
 _KEPT_MARKS = 1000
+# A message that could not be stored would hold up all that follow it. No character takes more than four bytes.
+_LONGEST_PART = MAX_TEXT_BYTES // 4
 
 
 def capture(memory: SQLMemory, session: str, said: Sequence[Message], masks: bool, passed_over: int = 0) -> int:
@@ -25,9 +29,11 @@ def capture(memory: SQLMemory, session: str, said: Sequence[Message], masks: boo
     known = {*seen, *(message["metadata"] for message in memory.get_messages(session, 1))}
     start = max((place for place, mark in enumerate(marks, 1) if mark in known), default=0)
     new = [
-        {"role": message.role, "name": message.name[:100], "content": text, "at": message.at, "metadata": mark}
+        {"role": message.role, "content": text[cut : cut + _LONGEST_PART], "at": message.at, "metadata": mark}
+        | {"name": storable(message.name[:100])}
         for mark, message in list(zip(marks, said, strict=True))[start : len(said) - passed_over]
         if (text := searchable(message.text, masks).strip())
+        for cut in range(0, len(text), _LONGEST_PART)
     ]
     memory.add_messages(session, new, room="conversations", category="events")
     if marks and marks[-1] not in seen:

@@ -42,7 +42,7 @@ def get(call: Call, path: str, offset: int = 0) -> str:
     if re.search(r"(?:^|/)(?:\d+|[\da-fA-F-]{8,})/?$", uri):
         raise InputError(f"There is no item {uri!r:.100}. {_FIND_IT}")
     rows = call.memory.browse(uri, min(offset + 2 * MOST_ROWS, MAX_INT))
-    texts = [replies.line(row) for row in rows[offset:]]
+    texts = [replies.line(row) for row in rows[offset:] if row["status"] != INACTIVE]
     return replies.lines(texts, "Nothing is there.", "Call again with offset={end}.", start=offset)
 
 

@@ -88,11 +88,12 @@ def quality(file, show):
 
 
 def milliseconds(call, times=200):
+    """The median CPU time of a call, which other work on the machine disturbs least."""
     spent = []
     for _ in range(times):
-        start = time.perf_counter()
+        start = time.process_time()
         call()
-        spent.append(time.perf_counter() - start)
+        spent.append(time.process_time() - start)
     return 1000 * statistics.median(spent)
 
 
@@ -116,7 +117,8 @@ def years(file, entries):
                 print(f"| {start + 100:,} | {milliseconds(mem.wake_up):.2f} | {milliseconds(mem.context):.2f} |")
         before, started, cpu = peak_megabytes(), time.perf_counter(), time.process_time()
         made = mem.rollup(LATER, progress=True)
-        print(f"\n{len(made):,} rollups in {time.perf_counter() - started:.0f} s ({time.process_time() - cpu:.0f} s of CPU).")
+        seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
+        print(f"\n{len(made):,} rollups in {seconds:.0f} s ({cpu:.0f} s of CPU).")
         print(f"The process's peak memory went from {before:.0f} MB to {peak_megabytes():.0f} MB.")
         for level in ("month", "year"):
             least = min(each["source_length"] / len(each["content"]) for each in made if each["level"] == level)

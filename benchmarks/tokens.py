@@ -89,7 +89,9 @@ def main():
         cells = []
         for tokens_of in count.values():
             usual = [tokens_of(text) / budget for budget, text in made if budget == 170]
-            cells.append(f"{max(tokens_of(text) / budget for budget, text in made):.0%} ({sum(usual) / len(usual):.0%})")
+            cells.append(
+                f"{max(tokens_of(text) / budget for budget, text in made):.0%} ({sum(usual) / len(usual):.0%})"
+            )
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 

@@ -110,6 +110,8 @@ def _json_format(file: File) -> tuple[str, str | None]:
             for value in islice(_unwrapped(jsonstream.objects(stream, file.head, _format_of)), _VALUES_LOOKED_AT):
                 if isinstance(value, Skip):
                     fault = fault or value.reason
+                elif value.get("format") == "sql-memory":
+                    return "", "it is an export of sql-memory's own; use restore"
                 elif name := _format_of(value):
                     return name, None
                 else:

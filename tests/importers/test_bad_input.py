@@ -66,6 +66,13 @@ def test_a_path_must_name_something(mem, path):
         mem.mine(path)
 
 
+def test_our_own_export_is_not_taken_for_a_transcript(mem):
+    mem.add_messages("a", [{"role": "user", "content": "Hi"}])
+    mem.export("a.jsonl")
+    with pytest.raises(InputError, match="use restore"):
+        mem.mine("a.jsonl")
+
+
 def test_a_known_file_with_no_message_says_so(mem):
     report = mem.mine(write("a.jsonl", as_lines([{"type": "file-history-snapshot"}])))
     assert reasons(report) == ["it holds nothing to keep (read as claude-code)"]

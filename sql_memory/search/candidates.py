@@ -130,9 +130,14 @@ class _Search:
         when = {}
         if period:
             end = period.end if self._question.is_only_about_time else period.end + _AFTERMATH
-            when = {"period_start": period.start, "period_end": end}
+            when = {
+                "period_start": period.start,
+                "period_end": end,
+                "all_kinds": self._filters["kinds"] or list(SEARCHED),
+            }
+        needs_vectors = bool(comparison and comparison.needs_vectors)
         (rows,) = self._backend.read(
-            sql.candidates(bool(matched.tied), bool(period), bool(comparison and comparison.needs_vectors)),
+            sql.candidates(self._is_filtered, bool(matched.tied), bool(period), needs_vectors),
             namespace=self._namespace,
             chosen=chosen,
             seeds=list({passage // PASSAGES_PER_ITEM for passage in seeds}),

@@ -8,12 +8,11 @@ def _prefixed(number: str) -> str:
     return f"replace(p.[terms], ' ', ' ' || {number} || '_')"
 
 
-def _quoted(row: str) -> str:
-    """The row's term, for MATCH. No term has a quote, and a namespace with no items may have no number."""
-    return f"""'"' || COALESCE({NAMESPACE_NUMBER}, 0) || '_' || {row}.[term] || '"'"""
+def _quoted(column: str) -> str:
+    """The term in that column, for MATCH. No term has a quote, and a namespace with no items may have no number."""
+    return f"'\"' || COALESCE({NAMESPACE_NUMBER}, 0) || '_' || a.[{column}] || '\"'"
 
 
-_MATCHING = "SELECT rowid AS [passage] FROM Terms WHERE Terms MATCH"
 _ALL_PASSAGES = (
     "FROM Passages AS p CROSS JOIN Items AS i CROSS JOIN Namespaces AS s"
     f" WHERE i.[number] = p.[passage] / {PASSAGES_PER_ITEM} AND s.[namespace] = i.[namespace]"
@@ -34,8 +33,9 @@ NATIVE = {
     f" -length({_prefixed('s.[number]')}) {_ALL_PASSAGES}"
     ") GROUP BY doc HAVING SUM(n) <> 0 OR SUM(size) <> 0)",
     "item_terms": f"i.[tag_terms] || {MARK_IF_IMPORTANT}",
-    "with_term": f"{_MATCHING} {_quoted('a')}",
-    "with_both_terms": f"{_MATCHING} {_quoted('a')} || ' ' || {_quoted('b')}",
+    "with_term": f"Terms WHERE Terms MATCH {_quoted('term')}",
+    "with_both_terms": f"SELECT rowid AS [passage] FROM Terms WHERE Terms MATCH {_quoted('term')}"
+    f" || CASE WHEN a.[other] = a.[term] THEN '' ELSE ' ' || {_quoted('other')} END",
     "passage_list": "group_concat(h.[passage], ',')",
     # A subquery with a limit is not merged into its users, each of which would count again.
     "only_once": " LIMIT -1 OFFSET 0",

@@ -16,9 +16,7 @@ _ALL_TERMS = (
     f" WHERE DATALENGTH(w.[value]) > 0 GROUP BY s.[number], {_TERM}, p.[passage]"
 )
 _ADD_TERMS = "INSERT INTO memory.Terms ([namespace_number], [term], [passage], [frequency])"
-_WITH_TERM = (
-    f"SELECT t.[passage] FROM memory.Terms AS t WHERE t.[namespace_number] = {NAMESPACE_NUMBER} AND t.[term] = a.[term]"
-)
+_OUR_TERMS = f"memory.Terms AS t WHERE t.[namespace_number] = {NAMESPACE_NUMBER}"
 
 NATIVE = {
     "vector_length": "(s.[dimensions] + 2) / 3 * 4",
@@ -33,9 +31,11 @@ NATIVE = {
     " SELECT [namespace_number], [term], [passage], 0 - [frequency] FROM memory.Terms) AS compared"
     " GROUP BY [namespace_number], [term], [passage] HAVING SUM([frequency]) <> 0) AS wrong",
     "item_terms": f"CONCAT(i.[tag_terms], {MARK_IF_IMPORTANT})",
-    "with_term": _WITH_TERM,
-    "with_both_terms": f"{_WITH_TERM} AND EXISTS (SELECT 1 FROM memory.Terms AS u"
-    " WHERE u.[namespace_number] = t.[namespace_number] AND u.[term] = b.[term] AND u.[passage] = t.[passage])",
+    "with_term": f"{_OUR_TERMS} AND t.[term] = a.[term]",
+    # From the other term, which is the rarer.
+    "with_both_terms": f"SELECT t.[passage] FROM {_OUR_TERMS} AND t.[term] = a.[other]"
+    " AND (a.[other] = a.[term] OR EXISTS (SELECT 1 FROM memory.Terms AS u"
+    " WHERE u.[namespace_number] = t.[namespace_number] AND u.[term] = a.[term] AND u.[passage] = t.[passage]))",
     "passage_list": "CAST(STRING_AGG(CAST(h.[passage] AS VARCHAR(MAX)), ',') AS VARCHAR(MAX))",
     "only_once": "",
 }

@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from ...kinds import SEARCHED
-from ..operation import EXACT, LIMIT, Operation, names, query
+from ..operation import LIMIT, Operation, names, query
 from .index import IMPORTANT_MARK, IN_VIEW, KEPT_MARK, OURS, PASSAGES_PER_ITEM
 from .items import FILTERS
 from .sketches import CATCH_UP
@@ -13,36 +12,37 @@ _READ_LISTS = 16
 _PAIRED_TERMS = 6
 
 _MOST = "OFFSET 0 ROWS FETCH NEXT @most ROWS ONLY"
-_ELIGIBLE = f"i.{OURS} AND {IN_VIEW} AND {FILTERS}"
+_SEEN = f"i.{OURS} AND {IN_VIEW}"
+_ELIGIBLE = f"{_SEEN} AND {FILTERS}"
+_OF_KINDS = "LIST(@all_kinds) AS a CROSS JOIN memory.Items AS i WHERE i.[kind] = a.[value]"
 _TOTALS = f"SELECT [revision], [passages], [words] FROM memory.Namespaces WHERE {OURS}"
 
 
-def _listed(having: str, only_eligible: bool, is_cut: bool = True) -> str:
-    """The passages in the hole, as one text. If they have to be cut, the newest."""
-    joined = f" CROSS JOIN memory.Items AS i WHERE i.[number] = m.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE}"
-    cut = f" ORDER BY m.[passage] DESC {_MOST}"
-    rows = f"SELECT m.[passage] FROM ({having}) AS m{joined * only_eligible}{cut * is_cut}"
-    return f"(SELECT {{{{passage_list}}}} FROM ({rows}) AS h)"
+# Each term alone; and a term that has more than @most passages, with each rarer term and with each mark.
+_PROBES = (
+    "WITH counts AS (SELECT a.[term], (SELECT COUNT(*) FROM {{with_term}}) AS [count]"
+    " FROM (SELECT [value] AS [term] FROM LIST(@terms) AS q) AS a{{only_once}}),"
+    " rarest AS (SELECT [term], [count], ROW_NUMBER() OVER (ORDER BY [count], [term]) AS [place],"
+    " SUM(CASE WHEN [count] > @most THEN @most ELSE [count] END) OVER (ORDER BY [count], [term]) AS [spent]"
+    " FROM counts WHERE [count] > 0),"
+    f" partners AS (SELECT [term], [place] FROM rarest UNION ALL SELECT '{KEPT_MARK}', 0"
+    f" UNION ALL SELECT '{IMPORTANT_MARK}', 0),"
+    " probes AS (SELECT [term], [term] AS [other], [count], [spent] FROM rarest"
+    " UNION ALL SELECT b.[term], o.[term], b.[count], 0 FROM rarest AS b CROSS JOIN partners AS o"
+    f" WHERE b.[count] > @most AND b.[place] <= {_PAIRED_TERMS} AND o.[place] < b.[place])"
+)
 
 
 def _postings(only_eligible: bool) -> str:
-    """Each term's count and newest passages. A term that has more also gives those that it shares with each other."""
-    in_pairs = _listed("{{with_both_terms}}", only_eligible)
-    is_common = f"b.[count] > @most AND b.[place] <= {_PAIRED_TERMS}"
+    """Each probe's term, its count, and as one text the newest passages that have both terms."""
+    joined = f" CROSS JOIN memory.Items AS i WHERE i.[number] = m.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE}"
+    newest = (
+        "SELECT m.[passage] FROM ({{with_both_terms}}) AS m"
+        f"{joined * only_eligible} ORDER BY m.[passage] DESC {_MOST}"
+    )
     return (
-        "WITH counts AS (SELECT a.[term], (SELECT COUNT(*) FROM ({{with_term}}) AS m) AS [count]"
-        " FROM (SELECT [value] AS [term] FROM LIST(@terms) AS q) AS a{{only_once}}),"
-        " rarest AS (SELECT [term], [count], ROW_NUMBER() OVER (ORDER BY [count], [term]) AS [place],"
-        " SUM(CASE WHEN [count] > @most THEN @most ELSE [count] END) OVER (ORDER BY [count], [term]) AS [spent]"
-        " FROM counts WHERE [count] > 0),"
-        f" marks AS (SELECT '{KEPT_MARK}' {EXACT} AS [term] UNION ALL SELECT '{IMPORTANT_MARK}')"
-        f" SELECT a.[term], a.[term] AS [other], a.[count], CASE WHEN a.[spent] / {_READ_LISTS} > @most THEN NULL"
-        f" WHEN a.[count] <= @most THEN {_listed('{{with_term}}', only_eligible, is_cut=False)}"
-        f" ELSE {_listed('{{with_term}}', only_eligible)} END AS [matched] FROM rarest AS a"
-        f" UNION ALL SELECT b.[term], a.[term], b.[count], {in_pairs}"
-        f" FROM rarest AS b CROSS JOIN rarest AS a WHERE {is_common} AND a.[place] < b.[place]"
-        f" UNION ALL SELECT b.[term], a.[term], b.[count], {in_pairs}"
-        f" FROM rarest AS b CROSS JOIN marks AS a WHERE {is_common}"
+        f"{_PROBES} SELECT a.[term], a.[other], a.[count], CASE WHEN a.[spent] / {_READ_LISTS} <= @most"
+        f" THEN (SELECT {{{{passage_list}}}} FROM ({newest}) AS h) END AS [matched] FROM probes AS a"
     )
 
 
@@ -54,8 +54,7 @@ def match(with_vectors: bool, only_eligible: bool, in_session: bool) -> Operatio
         scanned = (
             "memory.Items AS i WHERE i.[session] = @session"
             if in_session
-            else "LIST(@all_kinds) AS a CROSS JOIN memory.Items AS i WHERE i.[kind] = a.[value]"
-            " AND i.[at] >= @period_start AND i.[at] <= @period_end"
+            else f"{_OF_KINDS} AND i.[at] >= @period_start AND i.[at] <= @period_end"
         )
         answers.append(
             "SELECT {{passage_list}} AS [matched] FROM"
@@ -74,29 +73,32 @@ _REPEATS = "(DATALENGTH(p.[terms]) - DATALENGTH(REPLACE(p.[terms], @term, ''))) 
 _BEST_OF_TIED = (
     "SELECT [passage] FROM (SELECT p.[passage] FROM LIST(@tied) AS k CROSS JOIN memory.Passages AS p"
     f" CROSS JOIN memory.Items AS i WHERE p.[passage] = k.[value] AND i.[number] = k.[value] / {PASSAGES_PER_ITEM}"
-    f" AND i.{OURS} AND {IN_VIEW}"
+    f" AND {_SEEN}"
     f" ORDER BY (25 + i.[importance]) * (2000 - 2000 / (1 + {_REPEATS})) * 400 / (400 + p.[words]) DESC,"
     " i.[at] DESC, i.[number] DESC OFFSET 0 ROWS FETCH NEXT @spare ROWS ONLY) AS best"
 )
-_LATEST_OF_KIND = (
-    "SELECT * FROM (SELECT i.[number], i.[importance], i.[at] FROM memory.Items AS i WHERE i.[kind] = '{0}'"
-    f" AND i.[at] >= @period_start AND i.[at] < @period_end AND {_ELIGIBLE}"
-    f" AND (@kinds IS NULL OR '{{0}}' IN (SELECT [value] FROM LIST(@kinds) AS k))"
-    f" ORDER BY i.[at] DESC, i.[ordering] DESC {_MOST}) AS latest"
-)
-_IN_PERIOD = (
-    f"SELECT [number] * {PASSAGES_PER_ITEM} FROM (SELECT [number]"
-    f" FROM ({' UNION ALL '.join(map(_LATEST_OF_KIND.format, SEARCHED))}) AS dated"
-    f" ORDER BY [importance] DESC, [at] DESC, [number] DESC {LIMIT}) AS best"
+_START_OF_LATEST = (
+    f"(SELECT MIN([at]) FROM (SELECT e.[at] FROM memory.Items AS e WHERE e.{OURS} AND e.[kind] = a.[value]"
+    f" AND e.[at] >= @period_start AND e.[at] < @period_end ORDER BY e.[at] DESC {_MOST}) AS latest)"
 )
 _ITEM_COLUMNS = ("id", "kind", "revision", "session", "position", "speaker_key", "importance", "at", "cues")
 
 
+def _in_period(with_filters: bool) -> str:
+    """The most important items. With no filter, of each kind's latest @most."""
+    start, eligible = ("@period_start", _ELIGIBLE) if with_filters else (_START_OF_LATEST, _SEEN)
+    return (
+        f"SELECT [number] * {PASSAGES_PER_ITEM} FROM (SELECT i.[number] FROM {_OF_KINDS} AND i.[at] >= {start}"
+        f" AND i.[at] < @period_end AND {eligible} ORDER BY i.[importance] DESC, i.[at] DESC, i.[number] DESC {LIMIT})"
+        " AS best"
+    )
+
+
 @cache
-def candidates(with_ties: bool, with_period: bool, with_vectors: bool) -> Operation:
+def candidates(with_filters: bool, with_ties: bool, with_period: bool, with_vectors: bool) -> Operation:
     """The chosen passages, the messages around the seeds, the best of the tied, and the items from a period."""
     wanted = ["SELECT [value] AS [passage] FROM LIST(@chosen) AS k", _AROUND_SEEDS]
-    wanted += [_BEST_OF_TIED] * with_ties + [_IN_PERIOD] * with_period
+    wanted += [_BEST_OF_TIED] * with_ties + [_in_period(with_filters)] * with_period
     columns = f"p.[passage], p.[words], p.[terms], {names(_ITEM_COLUMNS, 'i')}"
     tables = f"({' UNION '.join(wanted)}) AS w CROSS JOIN memory.Passages AS p CROSS JOIN memory.Items AS i"
     if with_vectors:
@@ -104,5 +106,5 @@ def candidates(with_ties: bool, with_period: bool, with_vectors: bool) -> Operat
         tables += " LEFT JOIN memory.Vectors AS v ON v.[passage] = w.[passage] AND v.[vector_set] = @vector_set"
     return query(
         f"SELECT {columns} FROM {tables} WHERE p.[passage] = w.[passage]"
-        f" AND i.[number] = w.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE}"
+        f" AND i.[number] = w.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE if with_filters else _SEEN}"
     )

@@ -22,8 +22,8 @@ def shares_found(memory, questions):
 
             nearest = Comparison.nearest
 
-            def recorded(comparison, count):
-                named.append((comparison, nearest(comparison, count)))
+            def recorded(comparison, *given):
+                named.append((comparison, nearest(comparison, *given)))
                 return named[-1][1]
 
             patches.enter_context(patch.object(Comparison, "nearest", recorded))
@@ -34,8 +34,8 @@ def shares_found(memory, questions):
             shares[f"of the {TOP} nearest vectors, read"] = _share(exact, read)
             by_query = {each._queries.tobytes(): passages for each, passages in zip(comparisons, exact, strict=True)}
 
-            def exactly(comparison, count):
-                nearest(comparison, count)
+            def exactly(comparison, *given):
+                nearest(comparison, *given)
                 return by_query[comparison._queries.tobytes()]
 
             patches.enter_context(patch.object(Comparison, "nearest", exactly))

@@ -8,9 +8,9 @@ from .. import clock
 from ..backends.base import Backend
 from ..backends.statements import search as sql
 from ..backends.statements.index import PASSAGES_PER_ITEM
-from ..kinds import FACT, ROLLUP, SEARCHED, Record
-from . import matches
+from ..kinds import FACT, SEARCHED, Record
 from .found import Found, read_candidates
+from .matches import Matches, Postings, numbers
 from .meaning import Meaning
 from .question import Question
 
@@ -40,7 +40,7 @@ def gather(
 ) -> Found:
     search = _Search(backend, meaning, namespace, question, filters, limit)
     found, is_crowded_out = search.run(is_thorough=False)
-    # Rarely, the best are mostly expired, changed since their vectors were read, rollups, or parts of one long text.
+    # Rarely, the best are mostly expired, changed since their vectors were read, or parts of one long text.
     while is_crowded_out:
         found, is_crowded_out = search.run(is_thorough=True)
     return found
@@ -59,41 +59,39 @@ class _Search:
         self._is_filtered = any(value is not None for value in filters.values())
         self._query = meaning.query(namespace, question.passages)
         self._nearest = _NEAREST + limit
-        self._rollups: list[int] = []
-        """Their passages, once they have to be kept from taking the places of the originals."""
 
     def run(self, is_thorough: bool) -> tuple[Found, bool]:
-        """What is found, and whether too many of the best fell away. Only a thorough run is linear in the items."""
+        """What is found, and whether too many of the best fell away. A thorough run is linear in the items."""
         most = _NO_LIMIT if is_thorough else _POSTINGS + self._limit
-        totals, postings, comparison = self._match(is_thorough, most)
+        totals, posting_rows, comparison = self._match(is_thorough, most)
         if not totals:
             return Found([], {}), False
-        rarity = matches.rarities(self._question, postings, totals["passages"])
-        count = _MATCHES + self._limit
-        matched = matches.choose(postings, rarity, count, self._limit, most)
-        nearest = comparison.nearest(self._nearest) if comparison else []
-        rows = self._rows(matched, count - len(matched.best), nearest, comparison)
-        by_number = read_candidates(rows, rarity, max(totals["words"] / max(totals["passages"], 1), 1))
+        postings = Postings(posting_rows, self._question, totals["passages"], most)
+        # Rollups have the words of many items, and would take the places of the originals.
+        rollups = set(numbers(totals)) if self._filters["kinds"] is None else set()
+        beside = postings.set_aside(rollups, self._limit // 2)
+        matched = postings.choose(_MATCHES + self._limit, self._limit)
+        nearest = comparison.nearest(self._nearest, rollups) if comparison else []
+        rows = self._rows(matched, nearest, beside, bool(comparison and comparison.needs_vectors))
+        by_number = read_candidates(rows, postings.rarity, max(totals["words"] / max(totals["passages"], 1), 1))
         stale = comparison.measure(rows, by_number) if comparison else 0
+        now = clock.now()
+        begun = {n: c for n, c in by_number.items() if c.row["kind"] != FACT.name or c.row["at"] <= now}
+        found = Found(list(begun.values()), postings.rarity, comparison)
 
-        now, wants_rollups = clock.now(), self._filters["kinds"] is not None
-        found = [c for c in by_number.values() if c.row["kind"] != FACT.name or c.row["at"] <= now]
-        originals = {c.number: c for c in found if wants_rollups or c.row["kind"] != ROLLUP.name}
-        if not is_thorough:
-            self._rollups = [c.passage for c in found if c.number not in originals]
-        enough = self._limit
-        by_words = sum(passage // PASSAGES_PER_ITEM in originals for passage in matched.best + matched.tied)
-        by_meaning = sum(bool(c and c.likeness) for c in (originals.get(p // PASSAGES_PER_ITEM) for p in nearest))
-        few_by_meaning = by_meaning < enough and len(nearest) >= self._nearest
+        def too_few(passages: list[int], less: int = 0) -> bool:
+            return sum([passage // PASSAGES_PER_ITEM in begun for passage in passages]) - less < self._limit
+
+        chosen = matched.best + matched.tied
+        few_by_words = (postings.is_cut or len(chosen) >= 2 * self._limit) and too_few(chosen)
+        few_by_meaning = len(nearest) >= self._nearest and too_few(nearest, stale)
         if is_thorough:
             self._nearest *= 4
-            return Found(found, rarity, comparison), few_by_meaning and stale > 0
-        return Found(found, rarity, comparison), few_by_meaning or (by_words < enough and matched.is_cut)
+            return found, few_by_meaning and stale > 0
+        return found, few_by_words or few_by_meaning
 
     def _match(self, is_thorough: bool, most: int) -> "tuple[Record | None, list[Record], Comparison | None]":
         filters, query = self._filters, self._query
-        if self._rollups:
-            filters = filters | {"kinds": [name for name in SEARCHED if name != ROLLUP.name]}
         only_eligible = is_thorough or self._is_filtered
         listed = _NO_LIMIT if is_thorough else _LISTED_ITEMS
         totals, postings, *on_vectors = self._backend.read(
@@ -110,7 +108,7 @@ class _Search:
         )
         if not totals or not query:
             return totals[0] if totals else None, postings, None
-        eligible = matches.numbers(on_vectors.pop()[0]) if only_eligible else None
+        eligible = numbers(on_vectors.pop()[0]) if only_eligible else None
         if not self._meaning.catch_up(self._namespace, query.matrix, on_vectors, totals[0]["revision"]):
             return totals[0], postings, None
         is_broad = eligible is not None and len(eligible) >= listed
@@ -118,11 +116,9 @@ class _Search:
             self._nearest *= 4
         return totals[0], postings, query.compare(None if is_broad else eligible, all_should_exist=not is_broad)
 
-    def _rows(
-        self, matched: matches.Matches, spare: int, nearest: list[int], comparison: "Comparison | None"
-    ) -> list[Record]:
+    def _rows(self, matched: Matches, nearest: list[int], beside: list[int], needs_vectors: bool) -> list[Record]:
         period = self._question.period
-        chosen = [*matched.best, *nearest, *self._rollups]
+        chosen = [*matched.best, *nearest, *beside]
         if not (chosen or matched.tied or period):
             return []
         more = self._limit // _HITS_PER_SEED
@@ -135,7 +131,6 @@ class _Search:
                 "period_end": end,
                 "all_kinds": self._filters["kinds"] or list(SEARCHED),
             }
-        needs_vectors = bool(comparison and comparison.needs_vectors)
         (rows,) = self._backend.read(
             sql.candidates(self._is_filtered, bool(matched.tied), bool(period), needs_vectors),
             namespace=self._namespace,
@@ -143,7 +138,7 @@ class _Search:
             seeds=list({passage // PASSAGES_PER_ITEM for passage in seeds}),
             tied=matched.tied,
             term=f" {matched.tied_term}",
-            spare=spare,
+            spare=_MATCHES + self._limit - len(matched.best),
             most=_POSTINGS + self._limit,
             limit=_FROM_PERIOD + self._limit,
             vector_set=self._query and self._query.matrix.vector_set,

@@ -33,21 +33,31 @@ class Comparison:
         self._revision = self._matrix.revision
         self._nominees: list[Nominee] = []
         self._gists: Gists | Matrix = self._matrix
-        self.needs_vectors = self._matrix.has_sketches
+        self.needs_vectors = False
         """Whether the rows must come with their vectors."""
         self.vectors = len(self._matrix)
 
-    def nearest(self, count: int) -> list[int]:
-        """The passages of at least `count` items if there are so many, the likeliest first."""
+    def nearest(self, count: int, aside: set[int]) -> list[int]:
+        """The passages of at least `count` items if there are so many, the likeliest first.
+
+        The items set aside do not count, and only those among the very nearest are named.
+        """
         taken = count + count // 2
         while True:
             nominees, self._mean = self._matrix.nearest(self._queries, taken, self._eligible)
+            self.needs_vectors = self._matrix.has_sketches or any(nominee.sketch for nominee in nominees)
             by_item: dict[int, Nominee] = {}
+            counted = 0
             for place, nominee in enumerate(nominees):
-                if nominee.sketch or len(by_item) < count or (self.needs_vectors and place < taken):
-                    by_item.setdefault(nominee.passage // PASSAGES_PER_ITEM, nominee)
+                number = nominee.passage // PASSAGES_PER_ITEM
+                # Where sketches take part, the order is too rough to stop at `count`.
+                if counted >= count and not self.needs_vectors:
+                    break
+                if number not in by_item and (number not in aside or place < count):
+                    by_item[number] = nominee
+                    counted += number not in aside
             # One long item can have all of the best passages.
-            if len(by_item) >= count or len(nominees) < taken:
+            if counted >= count or len(nominees) < taken:
                 self._nominees = list(by_item.values())
                 return [nominee.passage for nominee in self._nominees]
             taken *= 4

@@ -10,6 +10,7 @@ from .question import Question
 
 # Passages that tie for the last places could still reach the top if their terms are worth this much of its.
 _IN_THE_RUNNING = 0.75
+# A passage is passed over if its terms are worth less than this much of those that are sure of a place.
 _WORTH_READING = 0.7
 
 
@@ -19,8 +20,6 @@ class Matches(NamedTuple):
     tied: list[int]
     """Passages among which the database picks for the last places, since it knows their lengths and importance."""
     tied_term: str
-    is_cut: bool
-    """More items have the terms than were looked at."""
 
 
 def numbers(row: Record) -> list[int]:
@@ -28,49 +27,59 @@ def numbers(row: Record) -> list[int]:
     return json.loads(f"[{row['matched'] or ''}]")  # type: ignore[no-any-return]
 
 
-def rarities(question: Question, postings: list[Record], passages: int) -> dict[str, float]:
-    """Each term's weight times its inverse document frequency. One that occurs nowhere counts as occurring once."""
-    counts = {row["term"]: row["count"] for row in postings}
-    return {
-        term: weight * math.log(1 + (max(passages - counts.get(term, 1), 0) + 0.5) / (counts.get(term, 1) + 0.5))
-        for term, weight in question.weights.items()
-    }
+class Postings:
+    """The passages that have each term, of which the database sent at most `most` at a time."""
+
+    def __init__(self, rows: list[Record], question: Question, passages: int, most: int) -> None:
+        counts = {row["term"]: row["count"] for row in rows}
+        self.rarity = {
+            term: weight * _rarity(counts.get(term, 1), passages) for term, weight in question.weights.items()
+        }
+        """Each term's weight times its inverse document frequency. One that is nowhere counts as being there once."""
+        self.is_cut = False
+        self._most = most
+        having: dict[str, list[int]] = {}
+        for row in rows:
+            listed = numbers(row)
+            self.is_cut |= len(listed) >= most
+            for term in {row["term"], row["other"]}:
+                having.setdefault(term, []).extend(listed)
+        self._important, self._kept = (having.pop(mark, []) for mark in (IMPORTANT_MARK, KEPT_MARK))
+        # From the rarest term on, so that sums come out the same in whatever order a database answers.
+        self._having = {term: having[term] for term in sorted(having, key=lambda term: (-self.rarity[term], term))}
+
+    def set_aside(self, items: set[int], count: int) -> list[int]:
+        """Takes the items out of the running, and returns the passages of the best `count` of them."""
+        theirs = {}
+        for term, passages in self._having.items() if items else ():
+            theirs[term] = [passage for passage in passages if passage // PASSAGES_PER_ITEM in items]
+            self._having[term] = list(set(passages).difference(theirs[term]))
+        return _leaders(_weigh(theirs, self.rarity, count), count)[:count]
+
+    def choose(self, count: int, limit: int) -> Matches:
+        """The best `count` items, for a search that shows `limit`."""
+        weights = _weigh(self._having, self.rarity, limit)
+        best = _leaders(weights, count)
+        if len(best) <= count or weights[best[-1]] < _IN_THE_RUNNING * weights[best[limit - 1]]:
+            return Matches(best[:count], [], "")
+        tied = [passage for passage in best if weights[passage] == weights[best[-1]]]
+        tied_term = next(term for term, passages in self._having.items() if tied[0] in passages)
+        if len(tied) > self._most:
+            important, kept = set(self._important), set(self._kept)
+            tied.sort(key=lambda passage: (passage not in important, passage not in kept))
+        return Matches(best[: -len(tied)], tied[: self._most], tied_term)
 
 
-def choose(postings: list[Record], rarity: dict[str, float], count: int, limit: int, most: int) -> Matches:
-    """The best `count` items, for a search that shows `limit`. Each list of the postings was cut at `most`."""
-    having: dict[str, list[int]] = {}
-    was_cut = False
-    for row in postings:
-        passages = numbers(row)
-        was_cut |= len(passages) >= most
-        for term in {row["term"], row["other"]}:
-            having.setdefault(term, []).extend(passages)
-    important, kept = (set(having.pop(mark, ())) for mark in (IMPORTANT_MARK, KEPT_MARK))
-    # From the rarest term on, so that sums come out the same in whatever order a database answers.
-    terms = sorted(having, key=lambda term: (-rarity[term], term))
-    weights = _weigh(terms, having, rarity, limit)
-    best = _leaders(weights, count)
-    if len(best) <= count or weights[best[-1]] < _IN_THE_RUNNING * weights[best[limit - 1]]:
-        return Matches(
-            best[:count],
-            [],
-            "",
-            was_cut or len(weights) < max(map(len, having.values()), default=0) or len(best) >= count,
-        )
-    tied = [passage for passage in best if weights[passage] == weights[best[-1]]]
-    tied_term = next(term for term in terms if tied[0] in having[term])
-    if len(tied) > most:
-        tied.sort(key=lambda passage: (passage not in important, passage not in kept))
-    return Matches(best[: -len(tied)], tied[:most], tied_term, True)
+def _rarity(count: int, passages: int) -> float:
+    return math.log(1 + (max(passages - count, 0) + 0.5) / (count + 0.5))
 
 
-def _weigh(terms: list[str], having: dict[str, list[int]], rarity: dict[str, float], limit: int) -> dict[int, float]:
+def _weigh(having: dict[str, list[int]], rarity: dict[str, float], limit: int) -> dict[int, float]:
     """Once the terms that are left could not lift a passage near the top, they only add to those already found."""
     weights: dict[int, float] = {}
-    left, is_open = sum([rarity[term] for term in terms]), True
-    for term in terms:
-        passages, weight = having[term], rarity[term]
+    left, is_open = sum([rarity[term] for term in having]), True
+    for term, passages in having.items():
+        weight = rarity[term]
         if is_open and len(passages) > len(weights) >= 2 * limit:
             leaders = _leaders(weights, 2 * limit)
             is_open = len(leaders) < 2 * limit or left > _WORTH_READING * weights[leaders[-1]]

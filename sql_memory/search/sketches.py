@@ -11,6 +11,7 @@ from hashlib import shake_128
 import numpy as np
 from numpy.typing import NDArray
 
+from ..forking import no_fork
 from ..kinds import Record
 from . import checksum
 from .embedding import Vectors, dots, from_bytes, is_usable
@@ -41,9 +42,9 @@ def make_sketch(rows: list[Record], dimensions: int) -> bytes:
     vectors = from_bytes([row["vector"] for row in rows], dimensions)
     mean = vectors.sum(axis=0) / max(len(rows), 1)
     passages = np.array([row["passage"] for row in rows], "<i8")
-    data: bytes = (
-        mean.astype("<f4").tobytes() + passages.tobytes() + _words((vectors - mean) @ _planes(dimensions).T).T.tobytes()
-    )
+    with no_fork:
+        words = _words((vectors - mean) @ _planes(dimensions).T)
+    data: bytes = mean.astype("<f4").tobytes() + passages.tobytes() + words.T.tobytes()
     return checksum.sealed(data)
 
 

@@ -228,7 +228,7 @@ def test_a_fact_is_a_hit_only_while_it_holds(mem):
     assert mem.search("Pune", kinds="fact") == []
 
 
-def test_rollups_never_bury_the_originals(mem, monkeypatch):
+def test_rollups_never_bury_the_originals(mem, monkeypatch, operations):
     text = "The walrus census is postponed until the ice has cleared"
     said = [{"role": "assistant", "content": text, "at": utc(2023, month, 9)} for month in range(1, 4)]
     originals = [mem.add_messages(f"s{n}", [message])[0] for n, message in enumerate(said)]
@@ -247,4 +247,5 @@ def test_rollups_never_bury_the_originals(mem, monkeypatch):
     mem.rollup(NOW)
     kinds = column(mem.search("walrus penguin", 50, now=NOW), "kind")
     assert (kinds[:10].count("rollup") <= 2, len(kinds) - kinds.count("rollup")) == (True, 9)
-    assert len(mem.search("walrus penguin", now=NOW)) == 10
+    operations.clear()
+    assert (len(mem.search("walrus penguin", now=NOW)), len(operations)) == (10, 3)

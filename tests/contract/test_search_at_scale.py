@@ -56,9 +56,10 @@ def test_expired_items_and_one_long_text_crowd_out_nothing(mem):
 
 
 def by_number(texts):
-    """Texts with the same digits are alike. Spelled by `code` and by `find`, they have no word in common."""
+    """Texts with the same digits are alike, a y apart. Spelled by `code` and by `find`, they have no word in common."""
     seeds = [int("0" + "".join(filter(str.isdigit, text))) for text in texts]
-    return [np.random.default_rng(seed).normal(size=64) + 0.3 for seed in seeds]
+    shared = [0.6 if "y" in text else 0.3 for text in texts]
+    return [np.random.default_rng(seed).normal(size=64) + part for seed, part in zip(seeds, shared, strict=True)]
 
 
 def code(number):
@@ -124,6 +125,22 @@ def test_erasing_reaches_every_sketch_that_held_the_item(sketched, mem):
     assert len(sketched._meaning._matrices[sketched.namespace]) == 229
     sketched.flush()
     assert all(row["sketch"] for row in stored(sketched)[1])
+
+
+def test_sketches_that_have_lost_every_item_crowd_out_nothing(sketched, mem):
+    assert find(sketched, 150) == [code(150)]
+    mem.erase_where(wing="big", dry_run=False)
+    remember_all(mem, [code(150) + "y"])
+    sketched.flush()
+    assert find(sketched, 150) == [code(150) + "y"]
+
+
+def test_expired_items_in_sketches_crowd_out_nothing(place, mem):
+    remember_all(mem, [code(150)] * 70, expires_at=clock.now() - timedelta(days=1))
+    remember_all(mem, [code(150) + "y", *map(code, range(200, 260))])
+    with SQLMemory(**place, embedder=by_number) as memory:
+        memory.flush()
+        assert find(memory, 150) == [code(150) + "y"]
 
 
 def test_a_sketch_is_not_stored_if_an_item_was_erased_while_it_was_made(place, mem, monkeypatch):

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from ...kinds import ROLLUP
 from ..operation import LIMIT, Operation, names, query
 from .index import IMPORTANT_MARK, IN_VIEW, KEPT_MARK, OURS, PASSAGES_PER_ITEM
 from .items import FILTERS
@@ -15,7 +16,11 @@ _MOST = "OFFSET 0 ROWS FETCH NEXT @most ROWS ONLY"
 _SEEN = f"i.{OURS} AND {IN_VIEW}"
 _ELIGIBLE = f"{_SEEN} AND {FILTERS}"
 _OF_KINDS = "LIST(@all_kinds) AS a CROSS JOIN memory.Items AS i WHERE i.[kind] = a.[value]"
-_TOTALS = f"SELECT [revision], [passages], [words] FROM memory.Namespaces WHERE {OURS}"
+_TOTALS = (
+    "SELECT [revision], [passages], [words], (SELECT {{passage_list}} FROM (SELECT [number] AS [passage]"
+    f" FROM memory.Items WHERE {OURS} AND [kind] = '{ROLLUP.name}') AS h) AS [matched]"
+    f" FROM memory.Namespaces WHERE {OURS}"
+)
 
 
 # Each term alone; and a term that has more than @most passages, with each rarer term and with each mark.
@@ -48,7 +53,7 @@ def _postings(only_eligible: bool) -> str:
 
 @cache
 def match(with_vectors: bool, only_eligible: bool, in_session: bool) -> Operation:
-    """The totals and the terms' passages. With vectors, also the new ones, and up to @limit eligible items."""
+    """The totals with the rollups, and the postings. With vectors, the new ones and up to @limit eligible items."""
     answers = [_TOTALS, _postings(only_eligible), *CATCH_UP * with_vectors]
     if with_vectors and only_eligible:
         scanned = (

@@ -55,7 +55,8 @@ STORE = Operation(
         insert(
             "Sketches",
             parameters("vector_set", "after_revision", "through_revision"),
-            f"FROM memory.VectorSets WHERE {THE_SET} AND {_SKETCHED} = @after_revision",
+            f"FROM memory.VectorSets WHERE {THE_SET} AND {_SKETCHED} = @after_revision"
+            " AND @through_revision > @after_revision",
         ),
         # A past range only ever loses vectors, so with the same count none has been erased since they were read.
         Guard(

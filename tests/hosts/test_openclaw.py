@@ -40,6 +40,8 @@ def claw(openclaw_program, model, local, bare_environment, tmp_path):
     provider = {"api": "openai-completions", "baseUrl": f"{model.url}/v1", "apiKey": "none"}
     provider["models"] = [{"id": "m", "name": "m"}]
     defaults = {"model": {"primary": "scripted/m"}, "workspace": str(tmp_path / "workspace"), "skipBootstrap": True}
+    # A heartbeat is a turn of its own, and would use up the script.
+    defaults["heartbeat"] = {"every": "0m"}
     config = {
         "update": {"checkOnStart": False},
         "telemetry": {"enabled": False},

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from sql_memory.search import candidates
 
 TOP = 10
-_NEAREST = 50
+_NEAREST = 300
 _CHUNK = 50_000
 
 
@@ -35,8 +35,8 @@ def shares_found(memory, questions):
             by_query = {each._queries.tobytes(): passages for each, passages in zip(comparisons, exact, strict=True)}
 
             def exactly(comparison, *given):
-                nearest(comparison, *given)
-                return by_query[comparison._queries.tobytes()]
+                as_many = len(nearest(comparison, *given))
+                return by_query[comparison._queries.tobytes()][:as_many]
 
             patches.enter_context(patch.object(Comparison, "nearest", exactly))
         patches.enter_context(patch.object(candidates, "_POSTINGS", 10**8))

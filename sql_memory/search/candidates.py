@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from .. import clock
 from ..backends.base import Backend
 from ..backends.statements import search as sql
-from ..backends.statements.index import PASSAGES_PER_ITEM
+from ..backends.statements.index import KEPT_MARK, PASSAGES_PER_ITEM
 from ..kinds import FACT, SEARCHED, Record
+from .entries import PASSING_KINDS
 from .found import Found, read_candidates
 from .matches import Matches, Postings, numbers
 from .meaning import Meaning
@@ -92,6 +93,7 @@ class _Search:
 
     def _match(self, is_thorough: bool, most: int) -> "tuple[Record | None, list[Record], Comparison | None]":
         filters, query = self._filters, self._query
+        kinds = filters["kinds"] or list(SEARCHED)
         only_eligible = is_thorough or self._is_filtered
         listed = _NO_LIMIT if is_thorough else _LISTED_ITEMS
         totals, postings, *on_vectors = self._backend.read(
@@ -99,8 +101,9 @@ class _Search:
             namespace=self._namespace,
             terms=list(self._question.weights),
             most=most,
+            mark=KEPT_MARK if PASSING_KINDS.isdisjoint(kinds) else None,
             limit=listed,
-            all_kinds=filters["kinds"] or list(SEARCHED),
+            all_kinds=kinds,
             period_start=filters["since"] or _FIRST_TIME,
             period_end=filters["until"] or _LAST_TIME,
             **(query.matrix.cursor() if query else {}),

@@ -13,7 +13,7 @@ from . import analyzer, cues, passages
 
 _LONGEST_KEY = 50
 # The kinds that pile up by themselves. The others were stored on purpose.
-_PASSING = (MESSAGE.name, EVENT.name, ROLLUP.name)
+PASSING_KINDS = frozenset((MESSAGE.name, EVENT.name, ROLLUP.name))
 _HALLS = {f"hall_{hall}": hall for hall in ("facts", "events", "discoveries", "preferences", "advice")}
 
 
@@ -90,7 +90,9 @@ def entry(kind: Kind, item: Mapping[str, Any], owner: str = "ordering") -> Entry
         row.setdefault(absent, None)
     if not row["visible"]:
         return Entry(row, [])
-    labels = "".join(_label_terms(item[field]) for field in kind.labels) + f" {KEPT_MARK}" * (kind.name not in _PASSING)
+    labels = "".join(_label_terms(item[field]) for field in kind.labels) + f" {KEPT_MARK}" * (
+        kind.name not in PASSING_KINDS
+    )
     parts = []
     for ordinal, (start, end) in enumerate(passages.split(text)):
         terms, words = analyzer.terms(text[start:end])

@@ -82,8 +82,9 @@ def stored(memory):
     """What a new process would read: the vectors that come whole, and the rows of sketches."""
     backend = memory._store.open()
     (ours,) = backend.read(vectors.SETS, namespace=memory.namespace)[0]
+    no_words = {"terms": [], "most": 1, "mark": None}
     cursor = {"vector_set": ours["vector_set"], "epoch": 0, "revision": 0, "through_revision": 0}
-    return backend.read(search.match(True, False, False), namespace=memory.namespace, terms=[], most=1, **cursor)[-2:]
+    return backend.read(search.match(True, False, False), namespace=memory.namespace, **no_words, **cursor)[-2:]
 
 
 def test_a_new_process_reads_sketches_and_finds_every_item(sketched, place, operations):

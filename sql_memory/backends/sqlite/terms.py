@@ -8,9 +8,9 @@ def _prefixed(number: str) -> str:
     return f"replace(p.[terms], ' ', ' ' || {number} || '_')"
 
 
-def _quoted(column: str) -> str:
-    """The term in that column, for MATCH. No term has a quote, and a namespace with no items may have no number."""
-    return f"'\"' || COALESCE({NAMESPACE_NUMBER}, 0) || '_' || a.[{column}] || '\"'"
+def _quoted(term: str) -> str:
+    """That expression's term, for MATCH. No term has a quote, and a namespace with no items may have no number."""
+    return f"'\"' || COALESCE({NAMESPACE_NUMBER}, 0) || '_' || {term} || '\"'"
 
 
 _ALL_PASSAGES = (
@@ -33,9 +33,11 @@ NATIVE = {
     f" -length({_prefixed('s.[number]')}) {_ALL_PASSAGES}"
     ") GROUP BY doc HAVING SUM(n) <> 0 OR SUM(size) <> 0)",
     "item_terms": f"i.[tag_terms] || {MARK_IF_IMPORTANT}",
-    "with_term": f"Terms WHERE Terms MATCH {_quoted('term')}",
-    "with_both_terms": f"SELECT rowid AS [passage] FROM Terms WHERE Terms MATCH {_quoted('term')}"
-    f" || CASE WHEN a.[other] = a.[term] THEN '' ELSE ' ' || {_quoted('other')} END",
+    "with_term": f"Terms WHERE Terms MATCH {_quoted('a.[term]')}",
+    "with_both_terms": f"SELECT rowid AS [passage] FROM Terms WHERE Terms MATCH {_quoted('a.[term]')}"
+    f" || CASE WHEN a.[other] = a.[term] THEN '' ELSE ' ' || {_quoted('a.[other]')} END"
+    # A mark that every eligible passage has lets FTS5 skip the others.
+    f" || COALESCE(' ' || {_quoted('@mark')}, '')",
     "passage_list": "group_concat(h.[passage], ',')",
     # A subquery with a limit is not merged into its users, each of which would count again.
     "only_once": " LIMIT -1 OFFSET 0",

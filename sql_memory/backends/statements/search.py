@@ -38,9 +38,17 @@ _PROBES = (
 )
 
 
-def _postings(only_eligible: bool) -> str:
+_SESSION_END = f"(SELECT {{}}([number]) FROM memory.Items WHERE {OURS} AND [session] = @session) * {PASSAGES_PER_ITEM}"
+_NEAR_SESSION = (
+    f" AND m.[passage] >= {_SESSION_END.format('MIN')}"
+    f" AND m.[passage] < {_SESSION_END.format('MAX')} + {PASSAGES_PER_ITEM}"
+)
+
+
+def _postings(only_eligible: bool, in_session: bool) -> str:
     """Each probe's term, its count, and as one text the newest passages that have both terms."""
     joined = f" CROSS JOIN memory.Items AS i WHERE i.[number] = m.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE}"
+    joined += _NEAR_SESSION * in_session
     newest = (
         "SELECT m.[passage] FROM ({{with_both_terms}}) AS m"
         f"{joined * only_eligible} ORDER BY m.[passage] DESC {_MOST}"
@@ -54,7 +62,7 @@ def _postings(only_eligible: bool) -> str:
 @cache
 def match(with_vectors: bool, only_eligible: bool, in_session: bool) -> Operation:
     """The totals with the rollups, and the postings. With vectors, the new ones and up to @limit eligible items."""
-    answers = [_TOTALS, _postings(only_eligible), *CATCH_UP * with_vectors]
+    answers = [_TOTALS, _postings(only_eligible, in_session), *CATCH_UP * with_vectors]
     if with_vectors and only_eligible:
         scanned = (
             "memory.Items AS i WHERE i.[session] = @session"

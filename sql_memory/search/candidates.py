@@ -25,7 +25,9 @@ _NEAREST = 8
 _SEEDS = 10
 _NEAR_SEEDS = 4
 _HITS_PER_SEED = 8
-_FROM_PERIOD = 100
+# If the question names a time: the items read from it, and the matches that are read if they are from it.
+_FROM_PERIOD = 50
+_DATED_MATCHES = 300
 # The passages that are read of a term, or of a pair of terms.
 _POSTINGS = 1000
 # A filter that lets more items pass is applied to the nearest, and not before they are sought.
@@ -73,7 +75,7 @@ class _Search:
         beside = postings.set_aside(rollups, self._limit // 2)
         matched = postings.choose(_MATCHES + self._limit, self._limit)
         nearest = comparison.nearest(self._nearest, rollups) if comparison else []
-        rows = self._rows(matched, nearest, beside, bool(comparison and comparison.needs_vectors))
+        rows = self._rows(postings, matched, nearest, beside, bool(comparison and comparison.needs_vectors))
         by_number = read_candidates(rows, postings.rarity, max(totals["words"] / max(totals["passages"], 1), 1))
         stale = comparison.measure(rows, by_number) if comparison else 0
         now = clock.now()
@@ -119,7 +121,9 @@ class _Search:
             self._nearest *= 4
         return totals[0], postings, query.compare(None if is_broad else eligible, all_should_exist=not is_broad)
 
-    def _rows(self, matched: Matches, nearest: list[int], beside: list[int], needs_vectors: bool) -> list[Record]:
+    def _rows(
+        self, postings: Postings, matched: Matches, nearest: list[int], beside: list[int], needs_vectors: bool
+    ) -> list[Record]:
         period = self._question.period
         chosen = [*matched.best, *nearest, *beside]
         if not (chosen or matched.tied or period):
@@ -132,6 +136,7 @@ class _Search:
             when = {
                 "period_start": period.start,
                 "period_end": end,
+                "numbers": postings.best(_DATED_MATCHES + self._limit),
                 "all_kinds": self._filters["kinds"] or list(SEARCHED),
             }
         (rows,) = self._backend.read(

@@ -54,7 +54,11 @@ class Postings:
         for term, passages in self._having.items() if items else ():
             theirs[term] = [passage for passage in passages if passage // PASSAGES_PER_ITEM in items]
             self._having[term] = list(set(passages).difference(theirs[term]))
-        return _leaders(_weigh(theirs, self.rarity, count), count)[:count]
+        return _best(theirs, self.rarity, count)
+
+    def best(self, count: int) -> list[int]:
+        """One passage for each of the best `count` items."""
+        return _best(self._having, self.rarity, count)
 
     def choose(self, count: int, limit: int) -> Matches:
         """The best `count` items, for a search that shows `limit`."""
@@ -72,6 +76,10 @@ class Postings:
 
 def _rarity(count: int, passages: int) -> float:
     return math.log(1 + (max(passages - count, 0) + 0.5) / (count + 0.5))
+
+
+def _best(having: dict[str, list[int]], rarity: dict[str, float], count: int) -> list[int]:
+    return _leaders(_weigh(having, rarity, count // 4 + 1), count)[:count]
 
 
 def _weigh(having: dict[str, list[int]], rarity: dict[str, float], limit: int) -> dict[int, float]:

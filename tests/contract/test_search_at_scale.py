@@ -47,6 +47,18 @@ def test_of_many_with_the_same_word_the_one_that_dwells_on_it_is_read(mem, monke
     assert remember_all(mem, texts)[0] == mem.search("walrus")[0]["id"]
 
 
+def test_a_match_from_the_named_time_is_read_among_many_newer_ones(mem, monkeypatch):
+    monkeypatch.setattr("sql_memory.search.candidates._POSTINGS", 100)
+    days = {
+        "I went hiking up a long hill": (1, "2023-03-02"),
+        "Lunch": (70, "2023-03-20"),
+        "Went hiking": (40, "2023-08-01"),
+    }
+    for text, (count, day) in days.items():
+        mem.add_messages(text, [{"role": "user", "content": text, "at": day}] * count)
+    assert mem.search("Where did I hike in March 2023?")[0]["content"] == "I went hiking up a long hill"
+
+
 def test_expired_items_and_one_long_text_crowd_out_nothing(mem):
     wanted = remember_all(mem, ["walrus", "penguin"])
     remember_all(mem, ["walrus"] * 40, expires_at=clock.now() - timedelta(days=1))

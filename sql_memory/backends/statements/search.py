@@ -22,7 +22,6 @@ _TOTALS = (
     f" FROM memory.Namespaces WHERE {OURS}"
 )
 
-
 # Each term alone; and a term that has more than @most passages, with each rarer term and with each mark.
 _PROBES = (
     "WITH counts AS (SELECT a.[term], (SELECT COUNT(*) FROM {{with_term}}) AS [count]"
@@ -36,8 +35,6 @@ _PROBES = (
     " UNION ALL SELECT b.[term], o.[term], b.[count], 0 FROM rarest AS b CROSS JOIN partners AS o"
     f" WHERE b.[count] > @most AND b.[place] <= {_PAIRED_TERMS} AND o.[place] < b.[place])"
 )
-
-
 _SESSION_END = f"(SELECT {{}}([number]) FROM memory.Items WHERE {OURS} AND [session] = @session) * {PASSAGES_PER_ITEM}"
 _NEAR_SESSION = (
     f" AND m.[passage] >= {_SESSION_END.format('MIN')}"
@@ -94,6 +91,11 @@ _START_OF_LATEST = (
     f"(SELECT MIN([at]) FROM (SELECT e.[at] FROM memory.Items AS e WHERE e.{OURS} AND e.[kind] = a.[value]"
     f" AND e.[at] >= @period_start AND e.[at] < @period_end ORDER BY e.[at] DESC {_MOST}) AS latest)"
 )
+_MATCHES_IN_PERIOD = (
+    "SELECT [value] FROM (SELECT k.[value] FROM LIST(@numbers) AS k CROSS JOIN memory.Items AS i"
+    f" WHERE i.[number] = k.[value] / {PASSAGES_PER_ITEM} AND i.[at] >= @period_start AND i.[at] < @period_end"
+    f" ORDER BY i.[at], i.[number] {LIMIT}) AS dated"
+)
 _ITEM_COLUMNS = ("id", "kind", "revision", "session", "position", "speaker_key", "importance", "at", "cues")
 
 
@@ -109,9 +111,12 @@ def _in_period(with_filters: bool) -> str:
 
 @cache
 def candidates(with_filters: bool, with_ties: bool, with_period: bool, with_vectors: bool) -> Operation:
-    """The chosen passages, the messages around the seeds, the best of the tied, and the items from a period."""
+    """The chosen passages, the messages around the seeds, the best of the tied, and the items from a period.
+
+    Of the passages in @numbers, only those from the period are wanted.
+    """
     wanted = ["SELECT [value] AS [passage] FROM LIST(@chosen) AS k", _AROUND_SEEDS]
-    wanted += [_BEST_OF_TIED] * with_ties + [_in_period(with_filters)] * with_period
+    wanted += [_BEST_OF_TIED] * with_ties + [_in_period(with_filters), _MATCHES_IN_PERIOD] * with_period
     columns = f"p.[passage], p.[words], p.[terms], {names(_ITEM_COLUMNS, 'i')}"
     tables = f"({' UNION '.join(wanted)}) AS w CROSS JOIN memory.Passages AS p CROSS JOIN memory.Items AS i"
     if with_vectors:

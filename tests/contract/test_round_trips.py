@@ -25,6 +25,8 @@ def counted(target, mem, place, operations):
     if target.dialect == "sqlite":
         yield mem, counter(lambda: len(operations))
         return
+    if "tds" in (mem.settings.driver or "").lower():
+        pytest.skip("FreeTDS's ODBC driver takes a second round trip to prepare a statement again")
     with (
         Proxy(mem.settings.server, mem.settings.port or 1433) as proxy,
         SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=None) as far,

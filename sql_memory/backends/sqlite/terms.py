@@ -24,6 +24,10 @@ NATIVE = {
     f" SELECT p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
     "remove_terms": "INSERT INTO Terms (Terms, rowid, body)"
     f" SELECT 'delete', p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
+    **{
+        f"remove_{table.lower()}": f"DELETE FROM {table} WHERE [passage] IN (SELECT p.[passage] {STAMPED_PASSAGES})"
+        for table in ("Vectors", "Passages")
+    },
     "clear_terms": "INSERT INTO Terms (Terms) VALUES ('delete-all')",
     "add_all_terms": f"INSERT INTO Terms (rowid, body) SELECT p.[passage], {_prefixed('s.[number]')} {_ALL_PASSAGES}",
     # Compares each passage's count and total length of terms, in the index and in the passage.

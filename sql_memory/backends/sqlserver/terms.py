@@ -9,6 +9,17 @@ _STAMPED_TERMS = (
     f"FROM memory.Items AS i JOIN memory.Passages AS p ON {passages_of('i')} {_SPLIT}"
     f" WHERE {STAMPED} AND DATALENGTH(w.[value]) > 0"
 )
+# A planner takes an item's range of passages for a large share of all, and would read every term to delete a few.
+# It expects little of a list, so the terms are made into one, each after its passage's number in 19 digits.
+_WIDE = 10**18
+_LISTED = (
+    f"SELECT CAST(STRING_AGG(CAST(CONCAT(p.[passage] + CAST({_WIDE} AS BIGINT), w.[value]) AS NVARCHAR(MAX)), N' ')"
+    f" AS NVARCHAR(MAX)) {_STAMPED_TERMS}"
+)
+_OLD_TERMS = (
+    f"SELECT CAST(SUBSTRING([value], 20, 64) AS NVARCHAR(64)) {EXACT} AS [term],"
+    f" CAST(SUBSTRING([value], 2, 18) AS BIGINT) AS [passage] FROM STRING_SPLIT(({_LISTED}), N' ')"
+)
 _ALL_TERMS = (
     f"SELECT s.[number] AS [namespace_number], {_TERM} AS [term], p.[passage], COUNT(*) AS [frequency]"
     f" FROM memory.Passages AS p JOIN memory.Items AS i ON i.[number] = p.[passage] / {PASSAGES_PER_ITEM}"
@@ -22,9 +33,13 @@ NATIVE = {
     "vector_length": "(s.[dimensions] + 2) / 3 * 4",
     "add_terms": f"{_ADD_TERMS} SELECT {NAMESPACE_NUMBER}, {_TERM}, p.[passage], COUNT(*) {_STAMPED_TERMS}"
     f" GROUP BY {_TERM}, p.[passage]",
-    "remove_terms": "DELETE t FROM memory.Terms AS t"
-    f" JOIN (SELECT {_TERM} AS [term], p.[passage] {_STAMPED_TERMS}) AS old"
+    "remove_terms": f"DELETE t FROM memory.Terms AS t JOIN ({_OLD_TERMS}) AS old"
     f" ON t.[term] = old.[term] AND t.[passage] = old.[passage] WHERE t.[namespace_number] = {NAMESPACE_NUMBER}",
+    **{
+        f"remove_{table.lower()}": f"DELETE p FROM memory.{table} AS p JOIN memory.Items AS i ON {passages_of('i')}"
+        f" WHERE {STAMPED}"
+        for table in ("Vectors", "Passages")
+    },
     "clear_terms": "DELETE FROM memory.Terms",
     "add_all_terms": f"{_ADD_TERMS} {_ALL_TERMS}",
     "count_wrong_terms": f"SELECT COUNT(*) AS [count] FROM (SELECT [passage] FROM ({_ALL_TERMS} UNION ALL"

@@ -77,8 +77,8 @@ def _count_passages(sign: str) -> str:
 REMOVE_PASSAGES = (
     "{{remove_terms}}",
     _count_passages("-"),
-    f"DELETE FROM memory.Vectors WHERE [passage] IN (SELECT p.[passage] {STAMPED_PASSAGES})",
-    f"DELETE FROM memory.Passages WHERE [passage] IN (SELECT p.[passage] {STAMPED_PASSAGES})",
+    "{{remove_vectors}}",
+    "{{remove_passages}}",
 )
 
 

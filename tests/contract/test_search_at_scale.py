@@ -20,11 +20,12 @@ def low_thresholds(monkeypatch):
         monkeypatch.setattr(f"sql_memory.search.{name}", value)
 
 
-def test_an_old_item_is_found_by_two_common_words(mem, operations):
-    (old,) = say(mem, "old", "walrus penguin")
-    say(mem, "noise", *["walrus"] * 30, *["penguin"] * 30)
+@pytest.mark.parametrize(("one", "other"), [("walrus", "penguin"), ("京都", "🐧")])
+def test_an_old_item_is_found_by_two_common_words(mem, operations, one, other):
+    (old,) = say(mem, "old", f"{one} {other}")
+    say(mem, "noise", *[one] * 30, *[other] * 30)
     operations.clear()
-    assert (mem.search("walrus penguin")[0]["id"], len(operations)) == (old, 3)
+    assert (mem.search(f"{one} {other}")[0]["id"], len(operations)) == (old, 3)
 
 
 def test_old_items_that_matter_are_found_by_one_common_word(mem):

@@ -10,7 +10,7 @@ from benchmarks.trials.timing import timed
 
 _CALLS = 100
 _BULK = 2000
-_QUESTIONS = 40
+_QUESTIONS = 20
 _CLIENTS = (1, 4, 16)
 _SECONDS = 5
 _OPERATIONS = {"`remember`": "put", "`recall`": "get", "`log_event`": "log", "queue, claim and complete": "run_job"}
@@ -18,18 +18,20 @@ _OPERATIONS = {"`remember`": "put", "`recall`": "get", "`log_event`": "log", "qu
 
 def on_server(data, backend, items):
     """The items stay in a namespace of their own, and a later run adds only those that are missing."""
-    place = {"backend": backend, "namespace": f"speed-{items}"}
+    place = {"backend": backend, "namespace": f"speed-{items}", "timeout": 600}
     yield f"| At {items:,} items | p50 | p95 |\n|---|--:|--:|"
     _fill(place, data.turns(items))
     words, model = Ours(place | {"embedder": None}), Ours(place)
     run = uuid.uuid4().hex[:8]
     turns = [turn._replace(key=f"{run}-{turn.key}") for turn in data.turns(_CALLS)]
     questions = data.questions(_QUESTIONS)
-    yield f"| first search with the model | {timed(model.search, questions[:1]).for_each(1)._replace(cpu=None)} | |"
     trials = {"search, words only": (words.search, questions), "search with the model": (model.search, questions)}
     trials |= {name: (getattr(words, method), turns) for name, method in _OPERATIONS.items()}
+    trials["`remember`, a key that is there"] = (words.put, [each._replace(message=turns[0].message) for each in turns])
     for name, (function, arguments) in trials.items():
-        times = timed(function, arguments)
+        # The first call opens a connection, or has the server parse a statement for the first time.
+        function(arguments[0])
+        times = timed(function, arguments[1:])
         yield f"| {name} | {times.figure()._replace(cpu=None)} | {times.figure(95)} |"
     model.close()
     bulk = _Client(words.memory.scoped(f"speed-{run}"))

@@ -40,4 +40,5 @@ def test_a_recall_imports_nothing_heavy():
 
 def test_rows_show_as_a_bounded_table_of_plain_text():
     html = Rows([{"content": "<script>" + "x" * 1000}] * 60)._repr_html_()
-    assert ("<script>" in html, html.count("&lt;script&gt;"), "50 of 60 rows" in html) == (False, 50, True)
+    # Long text is there twice: folded, and unfolded.
+    assert ("<script>" in html, html.count("&lt;script&gt;"), "50 of 60 rows" in html) == (False, 2 * 50, True)

@@ -20,7 +20,7 @@ def hook(tmp_path, bare_environment, tmp_path_factory):
 
     def run(event, stdin=None, **fields):
         (group,) = json.loads((tmp_path / ".claude" / "settings.json").read_text())["hooks"][event]
-        payload = {"session_id": "s1", "transcript_path": str(tmp_path / "s1.jsonl"), "cwd": "/work/shop"}
+        payload = {"session_id": "s1", "transcript_path": str(tmp_path / "s1.jsonl"), "cwd": "/srv/shop"}
         payload = json.dumps(payload | {"hook_event_name": event} | fields, ensure_ascii=False).encode()
         options = {"shell": True, "capture_output": True, "cwd": project, "env": bare_environment, "timeout": 120}
         done = subprocess.run(group["hooks"][0]["command"], input=payload if stdin is None else stdin, **options)
@@ -32,7 +32,7 @@ def hook(tmp_path, bare_environment, tmp_path_factory):
 
 def write_transcript(*turns):
     rows = [
-        {"type": role, "uuid": f"u{n}", "sessionId": "s1", "cwd": "/work/shop", "message": {"content": content}}
+        {"type": role, "uuid": f"u{n}", "sessionId": "s1", "cwd": "/srv/shop", "message": {"content": content}}
         | (flags[0] if flags else {})
         for n, (role, content, *flags) in enumerate(turns)
     ]

@@ -75,9 +75,9 @@ def store(memory, case):
     return turns
 
 
-def searcher(memory, turns):
+def searcher(memory, turns, limit):
     def search(question):
-        hits = memory.search(question["text"], limit=LIMIT, now=question["at"])
+        hits = memory.search(question["text"], limit=limit, now=question["at"])
         return [(turns[hit["id"]], hit["session"]) for hit in hits]
 
     return search
@@ -112,7 +112,7 @@ def run_case(case, path, args, results):
     place = {"backend": args.backend, "namespace": f"recall-{uuid.uuid4()}"} if args.backend else {"path": path}
     for mode, embedder in (("words only", None), ("with the model", "auto"))[: 1 if args.words_only else 2]:
         with SQLMemory(**place, embedder=embedder) as memory:
-            search = searcher(memory, store(memory, case))
+            search = searcher(memory, store(memory, case), args.limit)
             if embedder and (status := memory.status())["search_mode"] == "words":
                 sys.exit(f"{status['search_notice']} Or pass --words-only.")
             measure(mode, search)
@@ -139,6 +139,7 @@ def main(argv=None):
     parser.add_argument("data", nargs="+", help="a data set's file, or a folder of them")
     parser.add_argument("--words-only", action="store_true", help="skip the run with the model")
     parser.add_argument("--backend", help="use new namespaces of this backend, and leave them there")
+    parser.add_argument("--limit", type=int, default=LIMIT, help="how many hits to ask sql-memory for")
     parser.add_argument("--ablate", action="store_true", help="also search without each signal in turn")
     parser.add_argument("--by-kind", action="store_true", help="also report each kind of question")
     parser.add_argument("--keep", type=Path, help="keep the SQLite files here, so that the next run need not embed")

@@ -87,7 +87,8 @@ def _throughput(memory, turns, run):
 
     for client in clients:
         client.put(turns[0])
-    yield f"\n| Each second | {' | '.join(f'{count} clients' for count in _CLIENTS)} |\n|---|{'--:|' * len(_CLIENTS)}"
+    heads = (f"{count} client{'s' * (count > 1)}" for count in _CLIENTS)
+    yield f"\n| Each second | {' | '.join(heads)} |\n|---|{'--:|' * len(_CLIENTS)}"
     for name, method in _OPERATIONS.items():
         # Not counted: it opens the connections, and has the server plan the statements on each.
         rate(method, max(_CLIENTS))

@@ -31,7 +31,7 @@ def on_server(data, backend, items):
     for name, (function, arguments) in trials.items():
         # The first call opens a connection, or has the server parse a statement for the first time.
         function(arguments[0])
-        times = timed(function, arguments[1:])
+        times = timed(function, arguments[1:] or arguments)
         yield f"| {name} | {times.figure()._replace(cpu=None)} | {times.figure(95)} |"
     model.close()
     bulk = _Client(words.memory.scoped(f"speed-{run}"))

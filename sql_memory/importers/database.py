@@ -55,3 +55,6 @@ def opened(file: File) -> Iterator[Database]:
             yield Database(connection)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise Unreadable(f"the database cannot be read: {error}") from error
+    except MemoryError as error:
+        # SQLite's word for a damaged row that claims to be huge.
+        raise Unreadable("the database cannot be read: a row is damaged, or too large for memory") from error

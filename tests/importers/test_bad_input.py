@@ -20,6 +20,13 @@ from tests.support.helpers import column
 DEEP = b"[" * 200_000 + b"]" * 200_000
 
 
+def with_endless_row():
+    """A database in which a row's size reads as four gigabytes."""
+    sound = as_database({"transcript_events": [{"session_id": "s", "seq": 1, "event_json": "x" * 300}]})
+    row = sound.index(b"sxxx") - 8
+    return sound[:row] + b"\xff" * 9 + sound[row + 9 :]
+
+
 def reasons(report):
     return [reason for _, reason in report["skipped"]]
 
@@ -41,6 +48,7 @@ def reasons(report):
         ("MyActivity.html", b'<div class="mdl-typography--title">', "choose JSON"),
         ("a.db", as_database({"other": [{"a": 1}]}), "SQLite database of an unknown format"),
         ("a.db", as_database(samples.hexmem())[:700], "cannot be read"),
+        ("a.db", with_endless_row(), "cannot be read"),
         ("a.zip", as_zip({"a.json": "{}"}), "no file in it has a known format"),
         ("a.zip", as_zip({}), "holds no files"),
         ("a.zip", as_zip({"a.md": "text"})[:-9], "damaged"),

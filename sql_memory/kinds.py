@@ -15,6 +15,8 @@ PERMANENT = 10
 IDENTITY = "identity"
 LESSONS = "lessons"
 DIARY = "diary"
+# Where messages are filed that were captured as they were said.
+CAPTURED = {"room": "conversations", "category": "events"}
 # The type of event, and its source, that sum up a session.
 INTERACTION = "interaction"
 SESSION_SOURCE = "end_session"
@@ -200,15 +202,29 @@ TASK = Kind(
     has_workflow=True,
 )
 
+# Not an item, but imported like one.
+SESSION = Kind(
+    "session",
+    "sessions",
+    "Sessions",
+    {"session": "", "agent": "", "status": ACTIVE, "metadata": "", **_optional("started_at", "ended_at")},
+    editable=(),
+)
+
 KINDS = {kind.name: kind for kind in (MEMORY, KNOWLEDGE, MESSAGE, EVENT, TODO, FACT, ROLLUP, TASK)}
 SEARCHED = {name: kind for name, kind in KINDS.items() if kind.body}
 ROLLED_UP = (MEMORY, EVENT, MESSAGE)
+# Messages come first, since others may be derived from them.
+IMPORTED_KINDS = {MESSAGE.name: MESSAGE, **KINDS, SESSION.name: SESSION}
+
+
+def is_identity(item: Mapping[str, Any]) -> bool:
+    return bool(item["kind"] == MEMORY.name and item["category"].strip().lower() == IDENTITY)
 
 
 def is_private(item: Mapping[str, Any]) -> bool:
     """Identity that no listing, briefing or summary shows."""
-    is_identity = item["kind"] == MEMORY.name and item["category"].strip().lower() == IDENTITY
-    return is_identity and "private" in (tag.strip().lower() for tag in item["tags"].split(","))
+    return is_identity(item) and "private" in (tag.strip().lower() for tag in item["tags"].split(","))
 
 
 def is_session_summary(item: Mapping[str, Any]) -> bool:

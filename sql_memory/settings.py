@@ -158,6 +158,11 @@ def configured_backends(variables: Mapping[str, str]) -> list[str]:
     return sorted({found[1] for name in variables if (found := pattern.fullmatch(name))})
 
 
+def locations(backend: str, variables: Mapping[str, str]) -> list[str]:
+    """Which of `path`, `server` and `connection_string` are set for the backend."""
+    return [name for name in _LOCATIONS if f"sql_{backend.lower()}_{name}" in variables]
+
+
 def backend_name(backend: object, variables: Mapping[str, str]) -> str:
     name = (default_backend(variables) or EMBEDDED) if backend is None else backend
     if not isinstance(name, str) or not re.fullmatch(r"[\w-]+", name):

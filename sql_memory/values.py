@@ -63,6 +63,15 @@ def storable(value: str) -> str:
     return value if is_plain else re.sub("[\0\ud800-\udfff]", "\ufffd", value)
 
 
+def in_parts(value: str) -> list[str]:
+    """Storable text, as one part if a field can hold it. Blank text has none."""
+    if len(value.encode()) <= MAX_TEXT_BYTES:
+        return [value] if value.strip() else []
+    # No character takes more than four bytes.
+    longest = MAX_TEXT_BYTES // 4
+    return [value[start : start + longest] for start in range(0, len(value), longest)]
+
+
 def label(field: str, value: object) -> str:
     """Text that says something."""
     checked = text(field, value)

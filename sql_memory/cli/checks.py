@@ -177,11 +177,12 @@ def _doubts(settings: Settings) -> Iterator[str]:
 def _server_driver(settings: Settings) -> tuple[str, dict[str, str]]:
     from importlib.metadata import version
 
+    from ..backends.sqlserver.driver import uses_pymssql
     from ..backends.sqlserver.pymssql_driver import PymssqlDriver
     from ..backends.sqlserver.pyodbc_driver import PyodbcDriver, connection_strings, parse_keywords
 
     # A driver's constructor loads it, or says what to install.
-    if (settings.driver or "pymssql").lower() == "pymssql" and not settings.connection_string:
+    if uses_pymssql(settings, has_token=False):
         PymssqlDriver(settings)
         return f"pymssql {version('pymssql')}.", {}
     PyodbcDriver(settings, None)

@@ -40,7 +40,7 @@ def list_items(uri: str | None, limit: int, as_json: bool, **options: Any) -> No
     if uri is not None and filters:
         raise click.UsageError(f"--{next(iter(filters))} does not go with a URI.")
     memory = open_memory()
-    rows = memory.items(limit=limit, **filters) if uri is None else memory.browse(uri)[:limit]
+    rows = memory.items(limit=limit, **filters) if uri is None else memory.browse(uri, limit)
     show_rows(rows, MIXED, as_json, empty="Nothing is stored there.")
     if uri is None and rows and len(rows) == limit:
         note(f"There may be more. For the next page, add: --after {rows[-1]['id']}")

@@ -6,13 +6,12 @@ import click
 
 from ..blocks import shortened
 from ..display.columns import BY_KIND
+from ..kinds import LESSONS
 from ..search.entries import digest
 from . import inputs
 from .app import app, open_memory, require
 from .items import item_argument
 from .output import say, show_rows
-
-_LESSONS = "lessons"
 
 
 @app.group()
@@ -65,7 +64,7 @@ def add_lesson(text: str | None, key: str | None, **options: Any) -> None:
     """Store a lesson. TEXT can come from standard input."""
     content = inputs.text_of(text, "TEXT")
     memory = open_memory(creates=True)
-    say(memory.remember(_LESSONS, _key_for(content) if key is None else key, content, **inputs.given(**options)))
+    say(memory.remember(LESSONS, _key_for(content) if key is None else key, content, **inputs.given(**options)))
 
 
 def _key_for(content: str) -> str:
@@ -80,7 +79,7 @@ def _key_for(content: str) -> str:
 def list_lessons(limit: int, as_json: bool) -> None:
     """List lessons, newest first."""
     columns = ("text", "importance", "tags", "place", "at", "id")
-    show_rows(open_memory().get_recent(_LESSONS, limit), columns, as_json, empty="No lessons.")
+    show_rows(open_memory().get_recent(LESSONS, limit), columns, as_json, empty="No lessons.")
 
 
 @app.group()

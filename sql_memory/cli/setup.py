@@ -8,7 +8,7 @@ from ..backends.migrations import LATEST_VERSION, migrations
 from ..display.text import counted
 from ..envfile import read_variables
 from ..errors import ConfigError
-from ..settings import EMBEDDED, configured_backends, default_backend
+from ..settings import EMBEDDED, configured_backends, default_backend, locations
 from . import inputs
 from .app import app, invocation, open_memory
 from .output import note, say
@@ -55,9 +55,7 @@ def _obvious_backend() -> str:
 
 def _dialect(backend: str) -> str:
     """A DBA who only wants to read the SQL need not have a login yet."""
-    given = {
-        name for name in ("path", "server", "connection_string") if f"sql_{backend.lower()}_{name}" in read_variables()
-    }
+    given = locations(backend, read_variables())
     return "sqlite" if "path" in given or (not given and backend.lower() == EMBEDDED) else "sqlserver"
 
 

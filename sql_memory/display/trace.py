@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..blocks import shortened
+from ..summaries.calendar import LEVELS
 from .columns import Row, value_of, whole_text
 from .marks import Marker
 from .markup import Html, folded, footnote, joined, muted, tag
 from .table import long_text, pill
 from .text import counted
 
-_LEVELS = ("day", "week", "month", "year")
 _TITLES = {"day": "%a %d %b %Y", "week": "Week of %d %b %Y", "month": "%B %Y", "year": "%Y"}
 _MOST_ENTRIES = 300
 _MOST_A_DAY = 20
@@ -20,9 +20,9 @@ _SHORT_SUMMARY = 1000
 def trace_tree(rollup: Row, below: Sequence[Row], entries: Sequence[Row]) -> Html:
     parts: dict[str, list[Row]] = defaultdict(list)
     # Lowest level first, so that each part finds the nearest rollup above it.
-    ordered = sorted(below, key=lambda each: (_LEVELS.index(each["level"]), each["period_start"]))
+    ordered = sorted(below, key=lambda each: (LEVELS.index(each["level"]), each["period_start"]))
     for part in sorted(below, key=lambda each: each["period_start"]):
-        higher = (each for each in ordered if _LEVELS.index(each["level"]) > _LEVELS.index(part["level"]))
+        higher = (each for each in ordered if LEVELS.index(each["level"]) > LEVELS.index(part["level"]))
         parts[next((each for each in higher if _overlap(each, part)), rollup)["id"]].append(part)
     days = {each["period_start"].date(): each["id"] for each in below if each["level"] == "day"}
     held: dict[str, list[Row]] = defaultdict(list)

@@ -1,6 +1,6 @@
 """What every feature builds on: its namespace, and ways to read and write items in it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -15,9 +15,6 @@ from .store import Store
 
 if TYPE_CHECKING:
     from ..search.meaning import Meaning
-
-BATCH_ROWS = 1000
-BATCH_CHARACTERS = 4_000_000
 
 
 class Feature:
@@ -65,17 +62,3 @@ class Feature:
     def _append(self, kind: Kind, operation: Operation, item: Record) -> str:
         self._write(operation, [entry(kind, item)])
         return str(item["id"])
-
-
-def batches(items: Iterable[Record]) -> Iterator[list[Record]]:
-    """The items in order, in runs that are small enough for one transaction."""
-    batch: list[Record] = []
-    size = 0
-    for item in items:
-        if len(batch) >= BATCH_ROWS or size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-        batch.append(item)
-        size += sum(len(value) for value in item.values() if isinstance(value, str))
-    if batch:
-        yield batch

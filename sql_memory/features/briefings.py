@@ -1,19 +1,21 @@
 """What an agent should know when it wakes up, and before it answers."""
 
+import json
 from collections.abc import Iterable
+from contextlib import suppress
 
 from .. import values
 from ..backends.statements import briefings as sql
 from ..kinds import (
     EVENT,
     FACT,
-    IDENTITY,
     KNOWLEDGE,
     MEMORY,
     ROLLUP,
     TASK,
     TODO,
     Record,
+    is_identity,
     is_private,
     is_session_summary,
 )
@@ -35,8 +37,8 @@ class Briefings(Searching):
             [kind.item(row) for row in rows] for kind, rows in zip(kinds, answers, strict=True)
         )
         weighty = [item for items in critical for item in items]
-        identity += [item for item in weighty if _is_identity(item) and item not in identity]
-        facts = [item for item in weighty if not _is_identity(item)]
+        identity += [item for item in weighty if is_identity(item) and item not in identity]
+        facts = [item for item in weighty if not is_identity(item)]
         return briefing.wake_up(
             _by_importance(identity), _by_importance(facts), running + _by_turn(todos, pending), budget
         )
@@ -81,20 +83,18 @@ class Briefings(Searching):
                 hit
                 for hit in found
                 if not (hit["kind"] == ROLLUP.name or is_session_summary(hit) or _is_from(hit, exclude_session))
-                and not (is_private(hit) or (_is_identity(hit) and not include_identity))
+                and not (is_private(hit) or (is_identity(hit) and not include_identity))
             ]
             if len(hits) >= count or len(found) < limit:
                 break
         return hits[:count]
 
 
-def _is_identity(item: Record) -> bool:
-    return bool(item["kind"] == MEMORY.name and item["category"].strip().lower() == IDENTITY)
-
-
 def _is_from(item: Record, session: str | None) -> bool:
     if session is not None and is_session_summary(item):
-        return bool(item["metadata"].startswith(values.document("metadata", {"session": session})[:-1]))
+        # The user may have edited it into anything.
+        with suppress(ValueError, TypeError, KeyError, RecursionError):
+            return bool(json.loads(item["metadata"])["session"] == session)
     return session is not None and item.get("session") == session
 
 

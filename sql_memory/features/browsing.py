@@ -11,9 +11,9 @@ from ..kinds import FACT, MEMORY, ROLLUP, SEARCHED, TASK, TODO
 from ..rows import AnyItem, Rows
 from ..search.entries import category_key
 from ..summaries.calendar import LEVELS
-from .items import CATEGORIES, split_uri
 from .tasks import Tasks
 from .todos import Todos
+from .uris import CATEGORIES, split_uri
 
 _COLLECTIONS = (
     "tasks/pending, todos/open, events/recent, facts, lessons, identity, diary, memories, memories/<category>,"

@@ -2,15 +2,10 @@
 
 from .. import clock, values
 from ..errors import InputError
-from ..kinds import MAX_TEXT_BYTES, MESSAGE, Record
+from ..kinds import CAPTURED, MESSAGE, Record
 from ..search.lookup import fetch_items
 from ..values import Time
 from .sessions import Sessions
-
-ROOM = "conversations"
-HALL = "events"
-# No character takes more than four bytes.
-_LONGEST_PART = MAX_TEXT_BYTES // 4
 
 
 class Capture(Sessions):
@@ -31,8 +26,8 @@ class Capture(Sessions):
         if self._store.closed:
             self._store.open()
         moment = values.time("at", at)
-        name = f"{ROOM} {(moment or clock.now()).date()}" if session is None else session
-        place = values.fields(session=name, wing=self._wing(wing), room=ROOM, category=HALL)
+        name = f"{CAPTURED['room']} {(moment or clock.now()).date()}" if session is None else session
+        place = values.fields(session=name, wing=self._wing(wing), **CAPTURED)
         messages = [
             self._new_item(MESSAGE, wing, moment, place | {"role": role, "content": part})
             for role, text in (("user", user), ("assistant", assistant))
@@ -61,13 +56,9 @@ class Capture(Sessions):
 
 def _parts(role: str, text: object, mask_secrets: bool) -> list[str]:
     """The text as it is stored. More than a message can hold becomes several."""
-    # Imported on first use: compiling their patterns would slow every start.
-    from .. import blocks, masking
+    # Imported on first use: compiling its patterns would slow every start.
+    from ..blocks import searchable
 
     if not isinstance(text, str | None):
         raise InputError(f"{role} must be text, not {type(text).__name__}.")
-    kept = blocks.strip_blocks(values.storable(text or ""))
-    kept = masking.mask_secrets(kept) if mask_secrets else kept
-    if len(kept.encode()) <= MAX_TEXT_BYTES:
-        return [kept] if kept.strip() else []
-    return [kept[start : start + _LONGEST_PART] for start in range(0, len(kept), _LONGEST_PART)]
+    return values.in_parts(searchable(text or "", mask_secrets))

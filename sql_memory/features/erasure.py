@@ -1,24 +1,21 @@
-"""Erasing in bulk, and leaving no trace in the file."""
+"""Erasing in bulk."""
 
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TypeVar
 
 from .. import values
 from ..backends.statements import erasure as sql
 from ..backends.statements import items as item_sql
 from ..backends.statements import transfer as transfer_sql
+from ..batching import batches
 from ..errors import InputError
 from ..ids import new_id
 from ..kinds import KINDS, Record
 from ..rows import Rows
 from ..values import Time
-from .base import BATCH_ROWS
 from .sessions import Sessions
 from .sifting import Conditions, Findings, described
-
-T = TypeVar("T")
 
 
 class Erasure(Sessions):
@@ -55,15 +52,8 @@ class Erasure(Sessions):
                 self._run(sql.EVERYTHING)
             else:
                 self._erase_found(found, derived, conditions)
-            self._scrub()
+            self.scrub()
         return Rows([*found.items, *derived, *partly, *found.sessions, *found.contexts])
-
-    def scrub(self) -> None:
-        """Rewrites an SQLite file, so that neither it nor its WAL holds anything that was ever deleted."""
-        self._scrub()
-
-    def _scrub(self) -> None:
-        self._store.open().scrub()
 
     def _sift(self, conditions: Conditions) -> Findings:
         self._outbox.drain(self._namespace)
@@ -77,16 +67,16 @@ class Erasure(Sessions):
         """Whatever leads to something else goes after it, so that an interrupted call can be repeated."""
         self._erase_many(_ids([*derived, *found.items]))
         self._unquote(_ids(list(found.versions.values())))
-        for numbers in _in_batches(list(found.versions)):
+        for numbers in batches(found.versions):
             self._run(sql.VERSIONS, numbers=numbers, ids=_ids([found.versions[number] for number in numbers]))
         for operation, rows in ((sql.SESSIONS, found.sessions), (sql.CONTEXTS, found.contexts)):
-            for ids in _in_batches(_ids(rows)):
+            for ids in batches(_ids(rows)):
                 self._run(operation, ids=ids)
         self._erase_many([item["id"] for item in self._fetch_any(_ids(found.summaries)) if conditions.field_of(item)])
 
     def _unquote(self, ids: list[str]) -> None:
         """Writes anew, from what is there now, every summary that may quote one of these items."""
-        for batch in _in_batches(ids):
+        for batch in batches(ids):
             _, quoting = self._detach(batch)
             self._run(sql.BLANK_ROLLUPS, periods=quoting, new_mark=new_id())
         if ids:
@@ -94,26 +84,21 @@ class Erasure(Sessions):
 
     def _fetch_any(self, ids: list[str]) -> Iterator[Record]:
         names = sorted(KINDS)
-        for batch in _in_batches(ids):
+        for batch in batches(ids):
             for name, rows in zip(names, self._answers(item_sql.fetch(*names), ids=batch), strict=True):
                 yield from map(KINDS[name].item, rows)
 
 
 def _conditions(containing: object, session: object, wing: object, source: object, before: object) -> Conditions:
+    source = os.fspath(source) if isinstance(source, os.PathLike) else source
     return Conditions(
         None if containing is None else values.label("containing", containing),
         None if session is None else values.exact_name("session", session),
         None if wing is None else values.label("wing", wing),
-        None
-        if source is None
-        else values.label("source", os.fspath(source) if isinstance(source, os.PathLike) else source),
+        None if source is None else values.label("source", source),
         values.time("before", before),
     )
 
 
 def _ids(rows: Sequence[Record]) -> list[str]:
     return list(dict.fromkeys(row["id"] for row in rows))
-
-
-def _in_batches(listed: list[T]) -> Iterator[list[T]]:
-    return (listed[start : start + BATCH_ROWS] for start in range(0, len(listed), BATCH_ROWS))

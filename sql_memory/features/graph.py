@@ -6,6 +6,7 @@ from typing import Any
 
 from .. import clock, values
 from ..backends.statements import graph as sql
+from ..batching import MOST_RACES
 from ..errors import BackendUnavailable
 from ..ids import ordering
 from ..kinds import FACT, Record
@@ -13,7 +14,6 @@ from ..rows import Fact, Neighbor, Rows
 from ..search.entries import category_key, entry, name_key
 from ..values import Tags, Time
 from .base import Feature
-from .items import MOST_RACES
 
 DEEPEST = 10
 

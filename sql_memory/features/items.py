@@ -1,7 +1,6 @@
 """What works on any kind of item: getting, listing and updating."""
 
 import copy
-import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -10,50 +9,21 @@ from ..backends.operation import Operation
 from ..backends.statements import items as sql
 from ..backends.statements import keyed as keyed_sql
 from ..backends.statements import tasks as task_sql
+from ..batching import MOST_RACES
 from ..errors import BackendUnavailable, InputError
-from ..ids import ordering, parse_id
-from ..kinds import DIARY, FACT, IDENTITY, KINDS, LESSONS, MEMORY, TASK, TODO, Kind, Record
+from ..ids import ordering
+from ..kinds import FACT, KINDS, MEMORY, TASK, TODO, Kind, Record
 from ..rows import AnyItem, Rows
 from ..search.entries import digest, entry, identity, name_key, without_hall_prefix
 from ..search.filters import filters
 from ..search.lookup import fetch_items
 from .base import Feature
+from .uris import hexmem_row, resolve
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-_URI = re.compile(r"(memory|hexmem)://(\w+)(?:/([^/]+))?/?", re.IGNORECASE)
-_HEXMEM_NUMBER = re.compile(r"hexmem://(\w+)/([0-9]+)/?", re.IGNORECASE)
-# Collections that are a category of memories.
-CATEGORIES = (IDENTITY, LESSONS, DIARY, "seeds")
 _TODO_STATUSES = ("open", "done")
-# Each lost race means that another writer got through, so this many is a storm.
-MOST_RACES = 200
-
-
-def split_uri(uri: str) -> tuple[str, str] | None:
-    """The collection, by our name for it, and what follows it."""
-    parts = _URI.fullmatch(uri.strip())
-    if not parts:
-        return None
-    collection = parts[2].lower()
-    is_hexmem_task = (parts[1].lower(), collection) == ("hexmem", "tasks")
-    return TODO.collection if is_hexmem_task else collection, parts[3] or ""
-
-
-def resolve(id_or_uri: object) -> tuple[str | None, str | None]:
-    """The id that is meant and the collection that a URI names. The id is None if it cannot be one of ours."""
-    if not isinstance(id_or_uri, str) and type(id_or_uri).__name__ != "UUID":
-        raise InputError(f"An id or URI must be text, not {type(id_or_uri).__name__}.")
-    uri = split_uri(str(id_or_uri))
-    if uri is None:
-        return parse_id(str(id_or_uri)), None
-    return parse_id(uri[1]), MEMORY.collection if uri[0] in CATEGORIES else uri[0]
-
-
-def id_of(kind: Kind, id_or_uri: object) -> str | None:
-    item_id, collection = resolve(id_or_uri)
-    return item_id if collection in (None, kind.collection) else None
 
 
 class Items(Feature):
@@ -128,9 +98,9 @@ class Items(Feature):
     def _find(self, id_or_uri: object) -> tuple[Kind, Record] | None:
         """The item's kind and its stored row, with the revision and key under which the index has it."""
         item_id, collection = resolve(id_or_uri)
-        if item_id is None and (numbered := _HEXMEM_NUMBER.fullmatch(str(id_or_uri).strip())):
-            origin = digest(f"hexmem://{numbered[1].lower()}/{numbered[2]}")
-            item_id, collection = next((row["item_id"] for row in self._rows(sql.IMPORTED, origin=origin)), None), None
+        if item_id is None and (theirs := hexmem_row(id_or_uri)):
+            imported = self._rows(sql.IMPORTED, origin=digest(theirs))
+            item_id, collection = imported[0]["item_id"] if imported else None, None
         if item_id is None:
             return None
         indexed, *tables = self._answers(sql.FIND, id=item_id, ordering=ordering(item_id))

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..backends.statements import keyed as sql
+from ..batching import batches, text_length
 from ..kinds import Kind, Record
 from ..search.entries import entry, identity_of
-from .base import batches
 from .removal import Removal
 
 
@@ -24,7 +24,7 @@ class Keyed(Removal):
             seen[key] += 1
         ids: dict[str, str] = {}
         for in_round in rounds.values():
-            for batch in batches(in_round):
+            for batch in batches(in_round, text_length):
                 ids |= self._upsert_batch(kind, batch)
         return [ids[key] for key in keys]
 

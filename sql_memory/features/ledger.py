@@ -5,13 +5,10 @@ from typing import NamedTuple
 
 from ..backends.statements import imports as sql
 from ..ids import new_id, ordering
-from ..kinds import KINDS, MESSAGE, Kind, Record
+from ..kinds import MESSAGE, Kind, Record
 from ..search.entries import Entry, entry
 from ..search.lookup import fetch_items
 from .items import Items
-
-# Messages come first, since others may be derived from them.
-IMPORTED_KINDS = {MESSAGE.name: MESSAGE} | KINDS | {sql.SESSION.name: sql.SESSION}
 
 
 class Arrival(NamedTuple):
@@ -28,8 +25,7 @@ class Arrival(NamedTuple):
 class Ledger(Items):
     def _known(self, kind: Kind, origins: Collection[str]) -> dict[str, str | None]:
         """For each origin that has been imported, its item's id, or None if that has been erased."""
-        operation = sql.known(kind.name) if kind.name in KINDS else sql.KNOWN_SESSIONS
-        rows = self._rows(operation, origin_keys=list(origins)) if origins else []
+        rows = self._rows(sql.known(kind.name), origin_keys=list(origins)) if origins else []
         return {row["origin"]: row["item_id"] for row in rows}
 
     def _admit(self, kind: Kind, arrivals: Sequence[Arrival]) -> bool:
@@ -39,9 +35,8 @@ class Ledger(Items):
         ledger = {"origin_keys": [each.origin for each in arrivals], "marks": _as_marks(marks)}
         items = [each.item for each in arrivals]
         if not kind.body:
-            operation = sql.add(kind.name) if kind.name in KINDS else sql.ADD_SESSIONS
             rows = [item | {"ordering": ordering(item["id"])} for item in items]
-            return self._run(operation, items=rows, **ledger) is not None
+            return self._run(sql.add(kind.name), items=rows, **ledger) is not None
         params: Record = {"sessions": _sessions(items)} if kind is MESSAGE else {}
         entries = [Entry(each.item, each.passages) if each.passages else entry(kind, each.item) for each in arrivals]
         if kind.keyed:

@@ -10,7 +10,7 @@ from ..backends import open_backend
 from ..backends.base import Backend
 from ..envfile import read_variables
 from ..errors import InputError
-from ..settings import IN_MEMORY, load_settings
+from ..settings import IN_MEMORY, load_settings, locations
 from .base import Feature
 from .ledger import Ledger
 
@@ -61,9 +61,7 @@ def _source(path: object) -> Path | Backend:
     found = Path(os.path.abspath(os.path.expanduser(text)))  # noqa: PTH100, PTH111
     if os.path.lexists(found):
         return found
-    if {
-        f"sql_{text.lower()}_{setting}" for setting in ("server", "connection_string", "path")
-    } & read_variables().keys():
+    if locations(text, read_variables()):
         return _existing(open_backend(load_settings(text, {})))
     raise InputError(f"There is no file, folder or backend named {text!r}.")
 

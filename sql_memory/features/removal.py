@@ -1,16 +1,15 @@
 """Forgetting and erasing items, so that nothing made from them shows them again."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 from ..backends.statements import keyed as keyed_sql
 from ..backends.statements import removal as sql
 from ..backends.statements import tasks as task_sql
+from ..batching import batches
 from ..ids import new_id, ordering
 from ..kinds import INACTIVE, MEMORY, MESSAGE, Kind, Record, is_session_summary
 from ..search.lookup import fetch_items
 from ..summaries.calendar import LEVELS, Period, period_at
-from .base import BATCH_ROWS
 from .rollups import Rollups, days_of
 
 
@@ -50,11 +49,12 @@ class Removal(Rollups):
         if found is None or not self._erase_many([found[1]["id"]]):
             return False
         if scrub:
-            self._scrub()
+            self.scrub()
         return True
 
-    def _scrub(self) -> None:
-        """Called after erasing, to clear what the database's own files still hold."""
+    def scrub(self) -> None:
+        """Rewrites an SQLite file, so that neither it nor its WAL holds anything that was ever deleted."""
+        self._store.open().scrub()
 
     def _forget(self, id_or_uri: object) -> bool:
         def hide(kind: Kind, item: Record) -> Record | None:
@@ -79,8 +79,7 @@ class Removal(Rollups):
 
     def _erase_batches(self, ids: Iterable[str]) -> bool:
         erased = False
-        rest = iter(ids)
-        while batch := list(islice(rest, BATCH_ROWS)):
+        for batch in batches(ids):
             derived, quoting = self._detach(batch)
             # First, since only their sources lead to them.
             erased |= self._erase_batches(derived)

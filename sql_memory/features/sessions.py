@@ -9,13 +9,13 @@ from typing import Any
 from .. import clock, values
 from ..backends.operation import Operation
 from ..backends.statements import sessions as sql
+from ..batching import batches, text_length
 from ..errors import InputError, SQLMemoryError
 from ..ids import new_id, ordering
 from ..kinds import EVENT, INTERACTION, MESSAGE, SESSION_SOURCE, Record
 from ..rows import Message, Rows, Session
 from ..search.entries import entry, without_hall_prefix
 from ..values import Document
-from .base import batches
 from .outbox import Outbox
 from .removal import Removal
 
@@ -107,7 +107,7 @@ class Sessions(Removal):
         return Rows(messages[max(len(messages) - limit, 0) :])
 
     def _append_messages(self, session: str, messages: list[Record]) -> None:
-        for batch in batches(messages):
+        for batch in batches(messages, text_length):
             entries = [entry(MESSAGE, message | {"position": place}) for place, message in enumerate(batch, 1)]
             self._write(sql.ADD_MESSAGES, entries, count=len(batch), **_new_session(session))
 

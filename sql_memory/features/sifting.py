@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,7 +12,7 @@ from typing import NamedTuple
 from ..backends.base import Stream
 from ..backends.statements.transfer import DERIVATION, HISTORY, SESSION, Part
 from ..kinds import DEFAULT_WING, KINDS, ROLLUP, Record, is_session_summary
-from ..search.entries import fold
+from ..search.entries import caseless, fold
 
 _PREVIEW = 200
 # The library wrote these, so finding "user" or "active" in them means nothing.
@@ -21,12 +20,6 @@ _OUR_FIELDS = ("id", "item_id", "kind", "uri", "namespace", "status", "former_st
 _OUR_VALUES = {("wing", DEFAULT_WING), *(("role", role) for role in ("user", "assistant", "system", "tool"))}
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 _SOURCE_SEPARATORS = tuple("/\\:#")
-
-
-def folded(text: str) -> str:
-    return (
-        text.lower() if text.isascii() else unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
-    )
 
 
 class Conditions(NamedTuple):
@@ -52,11 +45,11 @@ class Conditions(NamedTuple):
         """The first field that has the text, '' if none is asked for, and else None."""
         if self.containing is None:
             return ""
-        sought = folded(self.containing)
+        sought = caseless(self.containing)
         for name, value in fields.items():
             text = value.decode(errors="replace") if isinstance(value, bytes) else value
             is_theirs = isinstance(text, str) and name not in _OUR_FIELDS and (name, text) not in _OUR_VALUES
-            if is_theirs and any(sought in folded(reading) for reading in _readings(text)):
+            if is_theirs and any(sought in caseless(reading) for reading in _readings(text)):
                 return name
         return None
 

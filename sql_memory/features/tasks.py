@@ -8,19 +8,19 @@ from typing import Any, Protocol, cast
 from .. import clock, values
 from ..backends.operation import Operation
 from ..backends.statements import tasks as sql
+from ..batching import BATCH_ROWS, MOST_RACES
 from ..errors import InputError
 from ..ids import new_id, ordering, parse_id
 from ..kinds import TASK
 from ..rows import ClaimedTask, Rows, Task, TaskCount
 from ..search.entries import digest
 from ..values import Document, Priority, Time
-from .base import BATCH_ROWS, Feature
+from .base import Feature
 from .claims import Claim
-from .items import id_of
+from .uris import id_of
 
 LONGEST_LEASE = 21 * 86_400
 _UNFINISHED = ("pending", "processing")
-_MOST_RACES = 100
 
 
 class Stop(Protocol):
@@ -153,7 +153,7 @@ class Tasks(Feature):
         most = self._store.settings.max_lost_leases
         scope |= {"milliseconds": lease_milliseconds(lease), "max_lost_leases": most}
         scope["error"] = f"Its lease ran out {most} times: the workers that claimed it died or stalled."
-        for _ in range(_MOST_RACES):
+        for _ in range(MOST_RACES):
             token = new_id()
             claimed, more = self._answers(operation, claim=token, **scope)
             if claimed:

@@ -7,8 +7,8 @@ from ..backends.statements import todos as sql
 from ..kinds import TODO, Kind, Record
 from ..rows import Rows, Todo
 from ..values import Priority, Tags, Time
-from .items import id_of
 from .removal import Removal
+from .uris import id_of
 
 
 class Todos(Removal):

@@ -86,10 +86,11 @@ class Transfer(Erasure):
         return records.take(self._store.open(), self._namespace)
 
     def _load(self, staging: "Staging", source: str, replace: bool, progress: bool | None) -> dict[str, int]:
-        from ..transfer.loading import Loader, refuse_taken_ids
+        from ..transfer.loading import Loader, refuse_taken_ids, refuse_twin_rollups
 
         backend = self._store.open()
         refuse_taken_ids(backend, self._namespace, staging)
+        refuse_twin_rollups(staging, source)
         self._outbox.drain(self._namespace)
         loader = Loader(backend, self._namespace, staging, source, replace)
         with progress_bar("Restoring", sum(staging.counts().values()), "records", progress) as bar:

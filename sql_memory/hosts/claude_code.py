@@ -6,10 +6,10 @@ import sys
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from ..blocks import searchable
 from ..memory import SQLMemory
 from .options import Options
 from .process import claim_stdout, exit_within, log_to_stderr
-from .storing import searchable
 from .tools.replies import briefing
 
 MODULE = "sql_memory.hosts.claude_code"

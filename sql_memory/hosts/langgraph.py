@@ -26,9 +26,10 @@ from langgraph.store.base import (
 )
 
 from .. import values
+from ..blocks import searchable
 from ..errors import InputError
 from ..memory import SQLMemory, get_memory
-from .storing import exact_json, fields_of, searchable
+from .storing import exact_json, fields_of
 
 Row = Mapping[str, Any]
 Namespace = tuple[str, ...]

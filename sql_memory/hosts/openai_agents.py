@@ -9,9 +9,10 @@ from agents.memory.session import SessionABC, await_session_mutation
 from agents.memory.session_settings import SessionSettings, resolve_session_limit
 
 from .. import values
+from ..blocks import searchable
 from ..memory import SQLMemory, get_memory
 from ..rows import Message
-from .storing import exact_json, searchable
+from .storing import exact_json
 from .tools import Toolbox, definitions
 
 _FIELD = "openai_agents_item"

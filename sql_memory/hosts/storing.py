@@ -3,9 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from ..blocks import strip_blocks
 from ..errors import InputError
-from ..values import storable
 
 
 def exact_json(what: str, value: object) -> str:
@@ -14,17 +12,6 @@ def exact_json(what: str, value: object) -> str:
         return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"{what} cannot be stored as JSON: {error}.") from None
-
-
-def searchable(text: str, masks: bool = True) -> str:
-    """Search results reach other conversations, so they get no secrets and nothing that was itself recalled."""
-    kept = storable(strip_blocks(text))
-    if not masks:
-        return kept
-    # Imported on first use, to keep the hooks quick.
-    from ..masking import mask_secrets
-
-    return mask_secrets(kept)
 
 
 def fields_of(value: object, name: str = "") -> Iterator[str]:

@@ -41,7 +41,7 @@ def read(values: Values, file: File) -> Found:
             titles[kind] = as_text(line.get(_TITLES[kind]))
         session = as_text(line.get("sessionId") or line.get("session_id")) or session
         project, at = project or r.last_folder(line.get("cwd")), as_time(line.get("timestamp")) or at
-        text = r.REPEAT if uuid in seen else text_of(line)
+        text = r.REPEAT if uuid in seen else _text_of(line)
         if isinstance(text, Skip):
             yield text
             continue
@@ -53,7 +53,7 @@ def read(values: Values, file: File) -> Found:
     yield from (message._replace(title=title, wing=project) for message in messages)
 
 
-def text_of(line: dict[str, Any]) -> str | Skip:
+def _text_of(line: dict[str, Any]) -> str | Skip:
     """What the user or the assistant said in a line of the log, or why it is no message."""
     kind = r.as_word(line.get("type"))
     message, attachment = as_dict(line.get("message")), as_dict(line.get("attachment"))

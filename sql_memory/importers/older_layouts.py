@@ -5,11 +5,12 @@ from datetime import date, datetime
 from typing import Any
 
 from ..backends.base import Backend
-from ..backends.statements import imports as sql
+from ..backends.statements import older_layouts as sql
 from ..backends.statements import schema
+from ..kinds import SESSION
 from ..values import PRIORITY_NAMES
 from . import records as r
-from .records import RETIRED, SESSION, Found, Item, Unreadable, as_number, as_text, as_time
+from .records import RETIRED, Found, Item, Unreadable, as_number, as_text, as_time
 
 Row = dict[str, Any]
 
@@ -33,9 +34,9 @@ def read(backend: Backend) -> Found:
     ids = [column for column in backend.read(schema.COLUMNS)[0] if column["column_name"].lower() == "id"]
     in_dbo = not ids and backend.dialect == "sqlserver"
     types = {row["table_name"].lower(): row["data_type"] for row in (backend.read(sql.DBO_IDS)[0] if in_dbo else ids)}
-    tables = {kind: table for kind, table in sql.OLDER_TABLES.items() if table.lower() in types}
+    tables = {kind: table for kind, table in sql.TABLES.items() if table.lower() in types}
     if not tables:
-        raise Unreadable(f"it has none of the tables {', '.join(sql.OLDER_TABLES.values())}")
+        raise Unreadable(f"it has none of the tables {', '.join(sql.TABLES.values())}")
     return (
         _item(kind, table, row, backend.settings.backend)
         for kind, table in tables.items()
@@ -44,7 +45,7 @@ def read(backend: Backend) -> Found:
 
 
 def _rows(backend: Backend, kind: str, is_numbered: bool, in_dbo: bool) -> Iterator[Row]:
-    page = sql.older_sessions(is_numbered, in_dbo) if kind == SESSION else sql.older_rows(kind, is_numbered, in_dbo)
+    page = sql.page(kind, is_numbered, in_dbo)
     last, held = None, []
     while rows := backend.read(page, id=last, after=last, limit=_PAGE)[0]:
         last = str(rows[-1]["id"])
@@ -109,5 +110,5 @@ _CONVERTERS: dict[str, Callable[[Row], Row]] = {
     "event": lambda row: {},
     "todo": _todo,
     "task": _task,
-    SESSION: _session,
+    SESSION.name: _session,
 }

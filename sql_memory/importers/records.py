@@ -13,8 +13,6 @@ from ..values import as_utc, parse_time
 
 RETIRED = "retired"
 """The status of an item that its source no longer holds as true."""
-SESSION = "session"
-"""The `kind` of an Item that is a row of Sessions."""
 
 # As seconds this is the year 5138, and as milliseconds 1973.
 _MILLISECONDS_FROM = 1e11

@@ -134,6 +134,11 @@ def terms(text: str) -> tuple[list[str], int]:
     return listed + [token.parts[0] for token in tokens(text) if token.is_stop_word], len(listed)
 
 
+def stems(text: str) -> set[str]:
+    """Of the words that carry meaning."""
+    return {term for token in tokens(text) if not token.is_stop_word for term in token.parts}
+
+
 @lru_cache(maxsize=50_000)
 def _token(text: str) -> Token:
     if not text.isascii() and _unicode().unspaced.match(text):

@@ -27,11 +27,16 @@ def digest(text: str) -> str:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
 
 
+def caseless(text: str) -> str:
+    """Decided here, so that no collation has a say."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+
+
 def fold(name: str) -> str:
-    """A name without letter case and outer spaces. Decided here, so that no collation has a say."""
-    if name.isascii():
-        return name.strip().lower()
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name.strip()).casefold())
+    """A name without letter case and outer spaces."""
+    return caseless(name.strip())
 
 
 @lru_cache(maxsize=4096)

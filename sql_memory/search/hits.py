@@ -51,8 +51,7 @@ def _put_newer_rivals_first(pairs: list[tuple[Ranked, Record]]) -> None:
 
     def terms_of(hit: Record) -> set[str]:
         if hit["id"] not in terms:
-            found = analyzer.tokens(hit["snippet"])
-            terms[hit["id"]] = {term for token in found if not token.is_stop_word for term in token.parts}
+            terms[hit["id"]] = analyzer.stems(hit["snippet"])
         return terms[hit["id"]]
 
     count = min(len(pairs), RIVALS_AMONG)

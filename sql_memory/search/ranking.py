@@ -6,7 +6,7 @@ from datetime import datetime
 from operator import mul
 from typing import NamedTuple
 
-from ..kinds import ROLLUP
+from ..kinds import PERMANENT, ROLLUP
 from ..settings import Settings
 from .conversations import Conversations
 from .found import Candidate, Found
@@ -46,7 +46,6 @@ TRAITS = {
     "assistant_asked_for": 0.2,
 }
 _PER_IMPORTANCE = 0.035
-_PERMANENT = 10
 _EXACT_IDENTIFIER = 1.5
 # Whoever searches for a word or two expects the text that has them, before its neighbours.
 _ALL_WORDS = 1.4
@@ -124,11 +123,11 @@ def _scale(found: Found, question: Question) -> float:
 
 def _factors(candidate: Candidate, question: Question, settings: Settings, now: datetime) -> dict[str, float]:
     importance = candidate.row["importance"]
-    if not 1 <= importance <= _PERMANENT:
-        importance = min(max(importance, 1), _PERMANENT)
+    if not 1 <= importance <= PERMANENT:
+        importance = min(max(importance, 1), PERMANENT)
     factors = {"importance": 1 + _PER_IMPORTANCE * (importance - 3), "age": 1.0}
     # Whole days, so that a score does not change from one call to the next.
-    if importance < _PERMANENT and not question.period and (days := (now - candidate.row["at"]).days) > 0:
+    if importance < PERMANENT and not question.period and (days := (now - candidate.row["at"]).days) > 0:
         factors["age"] = 1 - settings.decay * (1 - 0.5 ** (days / settings.half_life_days))
     if question.is_keywords and len(candidate.terms) == len(question.weights):
         factors["all_words"] = _ALL_WORDS

@@ -83,8 +83,7 @@ def quotes_of(entry: Mapping[str, Any]) -> list[Quote]:
     label = label_of(entry)
     found = []
     for place, statement in enumerate(_statements(text, importance, is_talk)):
-        terms = {term for token in analyzer.tokens(statement) if not token.is_stop_word for term in token.parts}
-        substance = frozenset(terms - _SMALL_TALK)
+        substance = frozenset(analyzer.stems(statement) - _SMALL_TALK)
         if len(substance) >= (2 if is_talk else 1) or (not is_talk and importance > 3):
             weight = 1.6 ** (importance - 3) * (_weight_in_talk(statement, entry["role"]) if is_talk else 2.5)
             weight *= 0.5 if is_talk and len(substance) == 2 else 1

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
-from itertools import islice
 from operator import itemgetter
 
 from ..backends.base import Answers, Backend
@@ -11,6 +10,7 @@ from ..backends.operation import Operation
 from ..backends.sqlite.staging import Staging
 from ..backends.statements import transfer as sql
 from ..backends.statements.transfer import HISTORY, LINKS, SESSION, WITH_IDS, Part
+from ..batching import MOST_RACES, batches, text_length
 from ..errors import BackendUnavailable, InputError
 from ..ids import ordering
 from ..kinds import INACTIVE, KINDS, MESSAGE, ROLLUP, SEARCHED, Record
@@ -20,15 +20,13 @@ from . import records
 from .merging import State, merged
 
 OUTCOMES = ("added", "updated", "kept", "unchanged")
-_MOST_RACES = 50
-_BATCH_ROWS = 1000
-_BATCH_CHARACTERS = 4_000_000
+_PERIOD = itemgetter("level", "period_start")
 _GUID = re.compile("[0-9a-f-]{36}")
 
 
 def refuse_taken_ids(backend: Backend, namespace: str, staging: Staging) -> None:
-    ids, last = staging.ids(), None
-    while page := list(islice(ids, _BATCH_ROWS)):
+    last = None
+    for page in batches(staging.ids()):
         for item_id, _ in page:
             if item_id == last:
                 raise InputError(f"The id {item_id} occurs twice. Nothing was written.")
@@ -43,6 +41,13 @@ def refuse_taken_ids(backend: Backend, namespace: str, staging: Staging) -> None
                     )
                 if part.name != parts[row["id"]]:
                     raise InputError(f"The id {row['id']} is that of a {part.name} here. Nothing was written.")
+
+
+def refuse_twin_rollups(staging: Staging, source: str) -> None:
+    rollups = map(records.of_line, staging.lines(source, ROLLUP.name))
+    for (level, start), count in Counter(map(_PERIOD, rollups)).items():
+        if count > 1:
+            raise InputError(f"The {level} from {start.date()} has {count} rollups. Nothing was written.")
 
 
 class Loader:
@@ -79,21 +84,16 @@ class Loader:
         return self._backend.read(operation, namespace=self._namespace, **params)
 
     def _batches(self, part: Part) -> Iterator[list[State]]:
-        batch: list[State] = []
-        size = 0
-        for line in self._staging.lines(self._source, part.name):
+        def state(line: str) -> State:
             fields = records.of_line(line)
             earlier = self._staging.lines_under(self._source, HISTORY.name, fields["id"]) if _is_keyed(part) else []
-            batch.append(State(fields, list(map(records.of_line, earlier))))
-            size += len(line) + sum(map(len, earlier))
-            if len(batch) >= _BATCH_ROWS or size >= _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch
+            return State(fields, list(map(records.of_line, earlier)))
+
+        states = map(state, self._staging.lines(self._source, part.name))
+        return batches(states, lambda each: sum(map(text_length, (each.fields, *each.history))))
 
     def _put(self, part: Part, batch: list[State]) -> Counter[str]:
-        for _ in range(_MOST_RACES):
+        for _ in range(MOST_RACES):
             keys = [identity_of(KINDS[part.name], each.fields) for each in batch if _is_keyed(part)]
             holders = self._key_holders(part, batch, keys)
             ids = list({*(each.fields["id"] for each in batch), *holders.values()})
@@ -119,7 +119,7 @@ class Loader:
             ours: dict[Hashable, str] = {row["identity_key"]: row["id"] for row in rows}
             wanted: list[Hashable] = list(keys)
         elif part is SESSION or part.name == ROLLUP.name:
-            key_of = itemgetter("session_key") if part is SESSION else itemgetter("level", "period_start")
+            key_of = itemgetter("session_key") if part is SESSION else _PERIOD
             wanted = [key_of(each.fields) for each in batch]
             operation = sql.SESSION_HOLDERS if part is SESSION else sql.PERIOD_HOLDERS
             ours = {key_of(row): row["id"] for row in self._read(operation, sessions=wanted)[0]}

@@ -32,6 +32,8 @@ def test_list_pages_and_browses(run, home):
     assert [row[-1] for row in first.table + rest.table] == list(ids.values())
     assert column(run("list", "memory://todos/open", "--json").json, "id") == [ids["todo"]]
     run("list", "memory://todos/open", "--wing", "w", status=2)
+    home.remember_many({"category": "many", "key": str(n), "content": "text"} for n in range(102))
+    assert len(run("list", "memory://memories/many", "-n", 101).table) == 101
 
 
 def test_update_corrects_an_item(run, home):

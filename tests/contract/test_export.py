@@ -148,7 +148,7 @@ def test_exchanges_that_are_still_buffered_are_exported(mem, monkeypatch):
 
 
 def test_more_than_one_batch(mem, home, monkeypatch):
-    monkeypatch.setattr("sql_memory.transfer.loading._BATCH_ROWS", 4)
+    monkeypatch.setattr("sql_memory.batching.BATCH_ROWS", 4)
     say(mem, "chat", "first")
     say(home, "chat", *"abcdefghij")
     home.copy_to(mem)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from sql_memory import InputError, SQLMemory, SQLMemoryError
-from sql_memory.backends.sqlserver import dialect, selecting, streaming
+from sql_memory.backends.sqlserver import dialect, selecting, snapshots
 from sql_memory.backends.statements import erasure, transfer
 from sql_memory.backends.statements.transfer import PARTS
 from sql_memory.transfer import records
@@ -113,6 +113,8 @@ def test_an_edited_file_is_restored_on_request(home, empty, caplog):
 
 
 TODO = {"type": "todo", "id": "6a1f0c52-0000-8000-8000-000000000001", "title": "Water"}
+DAY = {"type": "rollup", "id": TODO["id"], "level": "day", "period_start": "2030-01-01", "period_end": "2030-01-02"}
+DAY["created_at"] = DAY["period_end"]
 
 
 @pytest.mark.parametrize(
@@ -128,6 +130,7 @@ TODO = {"type": "todo", "id": "6a1f0c52-0000-8000-8000-000000000001", "title": "
         ([{"type": ["note"]}], "not a type of record"),
         ([[1], TODO], "Line 2 is not a JSON object"),
         ([TODO, TODO], "occurs twice"),
+        ([DAY, DAY | {"id": DAY["id"].replace("1", "2")}], "day from 2030-01-01 has 2 rollups"),
     ],
 )
 def test_a_bad_record_is_named(empty, given, cause):
@@ -200,8 +203,8 @@ def test_a_database_in_memory_can_be_backed_up(empty):
 
 def test_what_a_server_is_sent_to_read_one_moment_is_valid_t_sql(syntax_errors):  # noqa: F811
     operations = (transfer.everything(), transfer.everything(True), erasure.OF_SESSION)
-    frozen = [streaming.at_one_moment(each, snapshots) for each in operations for snapshots in (True, False)]
-    texts = [dialect.compose(each, ()).text for each in (*frozen, streaming.HAS_SNAPSHOTS)]
+    frozen = [snapshots.at_one_moment(each, is_on) for each in operations for is_on in (True, False)]
+    texts = [dialect.compose(each, ()).text for each in (*frozen, snapshots.HAS_SNAPSHOTS)]
     batch, values = selecting.batch("SELECT @p1", {"p1": 1}, 10)
     assert [errors for text in (*texts, batch.text, values[0]) if (errors := syntax_errors(text))] == []
 

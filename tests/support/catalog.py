@@ -10,13 +10,13 @@ from functools import cache
 from sql_memory.backends import statements
 from sql_memory.backends.operation import Operation
 from sql_memory.backends.statements import items
-from sql_memory.kinds import KINDS
+from sql_memory.kinds import IMPORTED_KINDS, KINDS
 
 
 def builder_operations(builder):
     """A cached builder's operations. Its parameters are flags or the name of a kind, or keep their default."""
     domains = {
-        name: (False, True) if parameter.annotation is bool else KINDS
+        name: (False, True) if parameter.annotation is bool else IMPORTED_KINDS
         for name, parameter in inspect.signature(builder).parameters.items()
         if parameter.annotation is bool or name == "kind_name"
     }

@@ -3,21 +3,17 @@
 import logging
 import math
 import time
-from base64 import b64decode
 from collections.abc import Callable
-from datetime import timezone
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...errors import BackendUnavailable, ConfigError, InputError, SchemaError, SQLMemoryError
 from ...forking import no_fork
-from ...kinds import Record
 from ...settings import Settings
 from ..base import Answers, Backend, Params, Stream, Table, TimeIsUp
-from ..fields import type_of
 from ..operation import Operation
 from ..retry import TransientFault, with_retries
-from . import dialect, faults, streaming
-from .driver import Driver, Watch
+from . import dialect, faults, reading, snapshots
+from .driver import Driver, Watch, uses_pymssql
 from .pool import Pool
 
 if TYPE_CHECKING:
@@ -34,24 +30,13 @@ _LOGIN_SECONDS = 30
 _MAINTENANCE_SECONDS = 3600
 _LONGEST_STREAM = 24 * 3600
 
-_DECODERS: dict[str, Callable[[Any], Any]] = {
-    "guid": lambda value: str(value).lower(),
-    "time": lambda value: value.replace(tzinfo=timezone.utc),
-    "vector": b64decode,
-}
-
 
 class SQLServerBackend(Backend):
     dialect = "sqlserver"
 
     def __init__(self, settings: Settings, access_token: Callable[[], str] | None = None) -> None:
         super().__init__(settings)
-        needs_odbc = settings.connection_string or access_token is not None
-        self._uses_pymssql = (settings.driver or ("pyodbc" if needs_odbc else "pymssql")).lower() == "pymssql"
-        if needs_odbc and self._uses_pymssql:
-            raise ConfigError(
-                f"{settings.variable('driver')} is pymssql, but a connection string or an access token needs pyodbc."
-            )
+        self._uses_pymssql = uses_pymssql(settings, access_token is not None)
         if access_token is not None and not callable(access_token):
             raise ConfigError("access_token must be a callable that returns a fresh token.")
         self._access_token = access_token
@@ -90,7 +75,7 @@ class SQLServerBackend(Backend):
         answers = self._call(pool, lambda cursor: self._driver.execute(cursor, batch, values), seconds)
         if not answers or not answers[-1] or "done" not in answers[-1][0]:
             pool.close()
-            raise TransientFault("The server's reply was cut short.")
+            raise reading.cut_short()
         return answers[:-1] if answers[-1][0]["done"] else None
 
     def select(self, select: "Select", most_rows: int, seconds: float) -> Table:
@@ -113,7 +98,7 @@ class SQLServerBackend(Backend):
                     raise InputError(f"The server refused the query: {self._driver.failure(error).text}") from None
                 raise
             if table is None:
-                raise TransientFault("The server's reply was cut short.")
+                raise reading.cut_short()
             return table
 
         return with_retries(
@@ -123,13 +108,13 @@ class SQLServerBackend(Backend):
     def stream(self, operation: Operation, params: Params, receive: Callable[[Stream], T]) -> T:
         def attempt(seconds: float) -> T:
             has_snapshots = self._has_snapshots(seconds)
-            batch, values = dialect.prepare(streaming.at_one_moment(operation, has_snapshots), params, None)
+            batch, values = dialect.prepare(snapshots.at_one_moment(operation, has_snapshots), params, None)
 
             def run(cursor: Any) -> T:
                 if has_snapshots:
-                    cursor.execute(streaming.USE_SNAPSHOTS)
+                    cursor.execute(snapshots.USE_SNAPSHOTS)
                 self._driver.execute(cursor, batch, values)
-                received = receive(streaming.rows(cursor, len(operation.answers), _DECODERS))
+                received = receive(reading.streamed(cursor, len(operation.answers)))
                 cursor.execute(dialect.SESSION_OPTIONS)
                 return received
 
@@ -138,7 +123,7 @@ class SQLServerBackend(Backend):
         return with_retries(attempt, self.settings.timeout, self.where)
 
     def _has_snapshots(self, seconds: float) -> bool:
-        return any(self._attempt(streaming.HAS_SNAPSHOTS, {}, None, seconds) or ())
+        return any(self._attempt(snapshots.HAS_SNAPSHOTS, {}, None, seconds) or ())
 
     def apply_migration(self, version: int, script: str) -> bool:
         return bool(self._run_slow(script))
@@ -169,7 +154,7 @@ class SQLServerBackend(Backend):
     def _call(self, pool: Pool, execute: Callable[[Any], object], seconds: float) -> Answers:
         def answers(cursor: Any) -> Answers:
             execute(cursor)
-            return _read_answers(cursor)
+            return reading.answers(cursor)
 
         return self._with_cursor(pool, answers, seconds, math.ceil(max(seconds, self._one_try)))
 
@@ -208,19 +193,3 @@ class SQLServerBackend(Backend):
 
     def _safe_cause(self, error: Exception) -> Exception | None:
         return None if any(secret and secret in str(error) for secret in self._driver.secrets) else error
-
-
-def _read_answers(cursor: Any) -> Answers:
-    answers = []
-    while True:
-        if cursor.description:
-            columns = [column[0] for column in cursor.description]
-            rows: list[Record] = [dict(zip(columns, values, strict=True)) for values in cursor.fetchall()]
-            for column in columns:
-                if decode := _DECODERS.get(type_of(column)):
-                    for row in rows:
-                        if row[column] is not None:
-                            row[column] = decode(row[column])
-            answers.append(rows)
-        if not cursor.nextset():
-            return answers

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ...errors import ConfigError
+from ...settings import Settings
 from .dialect import Batch
 
 Watch = Callable[[int], None]
@@ -16,6 +18,16 @@ class Failure(NamedTuple):
     state: str
     """The ODBC SQLSTATE, if there is one."""
     text: str
+
+
+def uses_pymssql(settings: Settings, has_token: bool) -> bool:
+    needs_odbc = settings.connection_string or has_token
+    is_chosen = (settings.driver or ("pyodbc" if needs_odbc else "pymssql")).lower() == "pymssql"
+    if needs_odbc and is_chosen:
+        raise ConfigError(
+            f"{settings.variable('driver')} is pymssql, but a connection string or an access token needs pyodbc."
+        )
+    return is_chosen
 
 
 class Driver(ABC):

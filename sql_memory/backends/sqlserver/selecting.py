@@ -10,6 +10,7 @@ from ..base import Table, TimeIsUp
 from ..selects import Select, written
 from . import packing
 from .dialect import Batch, Parameter
+from .reading import result_sets
 
 _SQL_TYPES = ((datetime, "DATETIME2(7)"), (date, "DATE"), (float, "FLOAT"))
 _SHORT_TEXT = 2000
@@ -53,14 +54,12 @@ def _sql_type(value: Any) -> str:
 def read(cursor: Any, deadline: float) -> Table | None:
     """None if the reply ended before the transaction did."""
     tables = []
-    while True:
-        if cursor.description:
-            columns, rows = [column[0] for column in cursor.description], []
-            # A driver's timeout is for one wait, and rows that trickle in would never meet it.
-            while (row := cursor.fetchone()) is not None:
-                if time.monotonic() > deadline:
-                    raise TimeIsUp
-                rows.append(row)
-            tables.append(Table(columns, rows))
-        if not cursor.nextset():
-            return tables[0] if tables and tables[-1].columns == [_DONE] else None
+    for columns in result_sets(cursor):
+        rows = []
+        # A driver's timeout is for one wait, and rows that trickle in would never meet it.
+        for row in iter(cursor.fetchone, None):
+            if time.monotonic() > deadline:
+                raise TimeIsUp
+            rows.append(row)
+        tables.append(Table(columns, rows))
+    return tables[0] if tables and tables[-1].columns == [_DONE] else None

@@ -1,6 +1,6 @@
 """The activity log."""
 
-from ...kinds import EVENT
+from ...kinds import EVENT, PERMANENT
 from ..operation import EXACT, LIMIT, query
 from . import items
 from .index import OURS
@@ -14,8 +14,7 @@ MATCHING = (
 RECENT = items.recent(EVENT.name, False, MATCHING)
 RECENT_IN_CATEGORY = items.recent(EVENT.name, True, MATCHING)
 
-# Importance 10 is permanent.
-_OLD = f"{OURS} AND [kind] = '{EVENT.name}' AND [at] < @before AND [importance] < 10"
+_OLD = f"{OURS} AND [kind] = '{EVENT.name}' AND [at] < @before AND [importance] < {PERMANENT}"
 OLD = query(
     f"SELECT [id] FROM memory.Items WHERE {_OLD} AND EXISTS"
     f" (SELECT 1 FROM memory.{EVENT.table} AS t WHERE t.[id] = Items.[id] AND t.{OURS}) ORDER BY [at] {LIMIT}"

@@ -3,7 +3,7 @@
 from functools import cache
 
 from ...kinds import FACT
-from ..operation import LIMIT, Guard, Operation, copied, insert, query
+from ..operation import LIMIT, Operation, copied, insert, query
 from . import index, items
 from .index import OURS
 
@@ -46,7 +46,7 @@ _THE_ROW = f"{FACT.table}.[id] = r.[id] AND {FACT.table}.{OURS}"
 CHANGE = Operation(
     (
         *index.LOCK,
-        Guard(f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS} AND {_STAMP} = @seen_revision"),
+        index.only_if(f"{_STAMP} = @seen_revision"),
         f"UPDATE memory.{FACT.table} SET [valid_to] = r.[valid_to], [updated_at] = r.[updated_at]"
         f" FROM {_ROWS} WHERE {_THE_ROW}",
         insert(

@@ -1,21 +1,12 @@
-"""The ledger of what has been imported, the writes that go with it, and the reading of older layouts."""
+"""The ledger of what has been imported, and the writes that go with it."""
 
 from collections.abc import Sequence
 from functools import cache
 
-from ...kinds import ACTIVE, KINDS, KNOWLEDGE, MESSAGE, TASK, Kind
-from ..operation import EXACT, LIMIT, Guard, Operation, RowSet, copied, insert, query
+from ...kinds import ACTIVE, IMPORTED_KINDS, KNOWLEDGE, MESSAGE, SESSION, TASK, Kind
+from ..operation import EXACT, Guard, Operation, RowSet, copied, insert, query
 from . import index, items
 from .index import OURS, PASSAGES
-
-SESSION = Kind(
-    "session",
-    "sessions",
-    "Sessions",
-    {"session": "", "agent": "", "status": ACTIVE, "metadata": "", "started_at": None, "ended_at": None},
-    editable=(),
-)
-"""Not an item, but imported like one."""
 
 _MARKS = RowSet("marks", "g", ("origin", "item_id"))
 _LINKS = RowSet("links", "d", ("source_id", "derived_id"))
@@ -28,18 +19,12 @@ def _still_there(kind: Kind, item_id: str) -> str:
     return f"EXISTS (SELECT 1 FROM memory.{kind.table} AS t WHERE t.[id] = {item_id} AND t.{OURS})"
 
 
-def _known(kind: Kind) -> Operation:
-    present = f"CASE WHEN {_still_there(kind, 'm.[item_id]')} THEN m.[item_id] END"
-    return query(f"SELECT m.[origin], {present} AS [item_id] {_LISTED}")
-
-
 @cache
 def known(kind_name: str) -> Operation:
     """The listed origins that the ledger has. `item_id` is NULL where the item has been erased."""
-    return _known(KINDS[kind_name])
+    present = f"CASE WHEN {_still_there(IMPORTED_KINDS[kind_name], 'm.[item_id]')} THEN m.[item_id] END"
+    return query(f"SELECT m.[origin], {present} AS [item_id] {_LISTED}")
 
-
-KNOWN_SESSIONS = _known(SESSION)
 
 _TAKEN = f"FROM LIST(@identity_keys) AS k CROSS JOIN memory.Items AS i WHERE i.{OURS} AND i.[identity_key] = k.[value]"
 TAKEN_KEYS = query(f"SELECT i.[identity_key] {_TAKEN}")
@@ -59,9 +44,7 @@ UNMARK = Operation(
 
 
 def _only_if(*conditions: str) -> Guard:
-    """What the caller has read must still hold now that the namespace is locked."""
-    all_new = f"NOT EXISTS (SELECT 1 {_LISTED})"
-    return Guard(f"UPDATE memory.Namespaces SET [words] = [words] WHERE {' AND '.join((OURS, all_new, *conditions))}")
+    return index.only_if(f"NOT EXISTS (SELECT 1 {_LISTED})", *conditions)
 
 
 def _with_ledger(operation: Operation, *row_sets: RowSet, after: Sequence[str] = ()) -> Operation:
@@ -101,13 +84,12 @@ def _add_unindexed(kind: Kind, *extra: str) -> Operation:
     return _with_ledger(Operation((*index.LOCK, _only_if(), add), row_sets=[rows]))
 
 
-ADD_SESSIONS = _add_unindexed(SESSION)
-
-
 @cache
 def add(kind_name: str) -> Operation:
     """Stores items with their ledger rows, unless an origin or a key has been taken, or a parent has been erased."""
-    kind = KINDS[kind_name]
+    kind = IMPORTED_KINDS[kind_name]
+    if kind is SESSION:
+        return _add_unindexed(SESSION)
     if kind is MESSAGE:
         return _add_messages()
     if kind is TASK:
@@ -137,29 +119,3 @@ IMPORTED = query(
     f"SELECT m.[item_id] FROM memory.Imports AS m WHERE m.{OURS}"
     " AND m.[item_id] IN (SELECT [value] FROM LIST(@ids) AS p)"
 )
-
-OLDER_TABLES = {name: KINDS[name].table for name in ("memory", "knowledge", "event", "todo", "task")}
-OLDER_TABLES[SESSION.name] = SESSION.table
-
-DBO_IDS = query(
-    "SELECT TABLE_NAME AS [table_name], DATA_TYPE AS [data_type] FROM INFORMATION_SCHEMA.COLUMNS"
-    " WHERE TABLE_SCHEMA = 'dbo' AND COLUMN_NAME = 'id'"
-)
-
-
-def _older_page(table: str, is_numbered: bool, in_dbo: bool) -> Operation:
-    last = "CAST(@after AS BIGINT)" if is_numbered else "@id"
-    first = "@after IS NULL" if is_numbered else "@id IS NULL"
-    return query(
-        f"SELECT * FROM {'dbo' if in_dbo else 'memory'}.{table} WHERE {first} OR [id] > {last} ORDER BY [id] {LIMIT}"
-    )
-
-
-@cache
-def older_rows(kind_name: str, is_numbered: bool, in_dbo: bool) -> Operation:
-    return _older_page(OLDER_TABLES[kind_name], is_numbered, in_dbo)
-
-
-@cache
-def older_sessions(is_numbered: bool, in_dbo: bool) -> Operation:
-    return _older_page(SESSION.table, is_numbered, in_dbo)

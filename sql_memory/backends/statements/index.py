@@ -7,7 +7,7 @@ what leaves one entry for each key, and what makes revisions commit in order.
 
 from collections.abc import Mapping
 
-from ..operation import NOW, IfUnchanged, RowSet, assignments, copied, insert
+from ..operation import NOW, Guard, IfUnchanged, RowSet, assignments, copied, insert
 
 PASSAGES_PER_ITEM = 65536
 
@@ -65,6 +65,15 @@ LOCK = (
     f"UPDATE memory.Namespaces SET [revision] = [revision] + 1 WHERE {OURS}",
     IfUnchanged(insert("Namespaces", {"namespace": "@namespace", "revision": "1"})),
 )
+
+
+# Takes the namespace's lock, which keeps its items still, without taking a revision.
+HOLD = f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS}"
+
+
+def only_if(*conditions: str) -> Guard:
+    """Undoes the operation unless what its caller has read still holds, now that the namespace is locked."""
+    return Guard(" AND ".join((HOLD, *conditions)))
 
 
 def _count_passages(sign: str) -> str:

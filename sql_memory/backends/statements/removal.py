@@ -3,8 +3,8 @@
 from functools import cache
 
 from ...kinds import KINDS
-from ..operation import Guard, Operation, query
-from . import items, rollups
+from ..operation import Operation, query
+from . import index, items, rollups
 from .index import OURS
 
 # The concatenation keeps planners from reading a whole namespace to find a few ids.
@@ -25,7 +25,7 @@ _ANY_IS_THERE = " OR ".join(
 ERASE = Operation(
     (
         *rollups.BLANK,
-        Guard(f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS} AND ({_ANY_IS_THERE})"),
+        index.only_if(f"({_ANY_IS_THERE})"),
         *items.drop_entries(f"[ordering] IN {_ORDERINGS}"),
         items.DELETE_ENTRIES,
         *(f"DELETE FROM memory.{kind.table} WHERE [id] IN {_IDS} AND {_IS_OURS}" for kind in KINDS.values()),

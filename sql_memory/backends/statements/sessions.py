@@ -64,7 +64,7 @@ _STILL_THERE = (
 LOG_SUMMARY = items.append(
     EVENT,
     before=(
-        Guard(f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS} AND {_STILL_THERE} = @count"),
+        index.only_if(f"{_STILL_THERE} = @count"),
         insert(
             "Derivations",
             {"namespace": "@namespace", "source_id": "o.[value]", "derived_id": "@derived_id"},

@@ -1,8 +1,8 @@
 """Reading a set's vectors in their short form, and keeping that form up."""
 
 from ..operation import FIRST, LIMIT, Guard, Operation, insert, parameters, query
-from .index import PASSAGES_PER_ITEM
-from .vectors import HOLD, THE_SET
+from .index import HOLD, PASSAGES_PER_ITEM
+from .vectors import THE_SET
 
 _OUR_SET = "[vector_set] = @vector_set"
 _SKETCHED = f"COALESCE((SELECT MAX([through_revision]) FROM memory.Sketches WHERE {_OUR_SET}), 0)"

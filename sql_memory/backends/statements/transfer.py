@@ -149,7 +149,7 @@ def _put(part: Part) -> Operation:
     )
     if kind is None:
         return Operation((*index.LOCK, *write), row_sets=[rows])
-    unchanged = Guard(f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS} AND {_REVISIONS} = @revision")
+    unchanged = index.only_if(f"{_REVISIONS} = @revision")
     changes = (
         *index.LOCK,
         unchanged,

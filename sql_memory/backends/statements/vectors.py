@@ -1,7 +1,7 @@
 """Keeping the vectors of a model in step with the passages."""
 
 from ..operation import LIMIT, Guard, Operation, RowSet, insert, parameters, query
-from .index import OURS, PASSAGES_PER_ITEM, passages_of
+from .index import HOLD, OURS, PASSAGES_PER_ITEM, passages_of
 
 EMBEDDED_PASSAGES = 1024
 
@@ -13,8 +13,6 @@ _SETS = (
 SETS = query(_SETS)
 MODEL_NAMESPACES = query("SELECT DISTINCT [namespace] FROM memory.VectorSets")
 
-# Takes the namespace's lock, which keeps its items still, without taking a revision.
-HOLD = f"UPDATE memory.Namespaces SET [revision] = [revision] WHERE {OURS}"
 ADD_SET = Operation(
     (
         Guard(HOLD),

@@ -4,16 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 
+from ...blocks import searchable
 from ...importers.records import Message
-from ...kinds import MAX_TEXT_BYTES
+from ...kinds import CAPTURED
 from ...memory import SQLMemory
-from ...values import storable
-from ..storing import searchable
+from ...values import in_parts, storable
 
 # How far back a conversation can be rewound and still be recognised.
 _KEPT_MARKS = 1000
-# A message that could not be stored would hold up all that follow it. No character takes more than four bytes.
-_LONGEST_PART = MAX_TEXT_BYTES // 4
 
 
 def capture(memory: SQLMemory, session: str, said: Sequence[Message], masks: bool, passed_over: int = 0) -> int:
@@ -29,13 +27,12 @@ def capture(memory: SQLMemory, session: str, said: Sequence[Message], masks: boo
     known = {*seen, *(message["metadata"] for message in memory.get_messages(session, 1))}
     start = max((place for place, mark in enumerate(marks, 1) if mark in known), default=0)
     new = [
-        {"role": message.role, "content": text[cut : cut + _LONGEST_PART], "at": message.at, "metadata": mark}
+        {"role": message.role, "content": part, "at": message.at, "metadata": mark}
         | {"name": storable(message.name[:100])}
         for mark, message in list(zip(marks, said, strict=True))[start : len(said) - passed_over]
-        if (text := searchable(message.text, masks).strip())
-        for cut in range(0, len(text), _LONGEST_PART)
+        for part in in_parts(searchable(message.text, masks).strip())
     ]
-    memory.add_messages(session, new, room="conversations", category="events")
+    memory.add_messages(session, new, **CAPTURED)
     if marks and marks[-1] not in seen:
         latest = list(dict.fromkeys(seen + marks[-_KEPT_MARKS:]))[-_KEPT_MARKS:]
         memory.save_session_context(ledger, latest)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ...batching import BATCH_CHARACTERS, BATCH_ROWS, MOST_RACES, batches
 from ...errors import BackendUnavailable
-from ...features.base import BATCH_CHARACTERS, BATCH_ROWS
-from ...features.ledger import IMPORTED_KINDS, Arrival, Ledger
-from ...kinds import MEMORY, MESSAGE, Kind, Record
+from ...features.ledger import Arrival, Ledger
+from ...kinds import IMPORTED_KINDS, MEMORY, MESSAGE, Kind, Record
 from ...search.entries import digest, fold, identity_of
 from .. import extraction
 from ..records import Item, Message, Skip, as_text
@@ -18,7 +18,6 @@ from .report import Tally
 
 _EXTRACTED = "extracted"
 _CAPTURED_LIVE = ("claude-code", "openclaw")
-_MOST_RACES = 200
 
 
 @dataclass(slots=True)
@@ -89,9 +88,8 @@ class Intake:
         self._offered = [each for each in messages if each.origin not in known]
         self._preparer.offer([each.record.fields for each in self._offered])
         for name, kind in IMPORTED_KINDS.items():
-            held = due.get(name, [])
-            for start in range(0, len(held), BATCH_ROWS):
-                self._store(kind, held[start : start + BATCH_ROWS])
+            for batch in batches(due.get(name, [])):
+                self._store(kind, batch)
 
     def _hold(self, record: Item, path: str, name: str) -> None:
         # The same file may be mined into two wings, but a conversation is stored once.
@@ -106,7 +104,7 @@ class Intake:
         self._characters += len(as_text(text))
 
     def _store(self, kind: Kind, batch: list[_Pending]) -> None:
-        for _ in range(_MOST_RACES):
+        for _ in range(MOST_RACES):
             new, present, others = self._sort(kind, batch)
             if self._is_dry:
                 self._pretended.update(each.origin for each, _ in new)

@@ -1,5 +1,6 @@
 """Another program's SQLite file, opened read-only."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -38,7 +39,8 @@ def _quoted(name: str) -> str:
 
 def has_log(path: Path) -> bool:
     """Then it may be open in this process, whose locks on it would be lost if we opened it as a plain file."""
-    return path.with_name(path.name + "-wal").is_file()
+    # Unlike Path.is_file, this also answers for a name that is too long.
+    return os.path.isfile(f"{path}-wal")  # noqa: PTH113
 
 
 @contextmanager

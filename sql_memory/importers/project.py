@@ -1,22 +1,18 @@
 """Which project a file belongs to, and which of a folder's files are not to be read."""
 
-import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import translate
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
-from . import limits
-from .files import DiskFile, File
-from .records import Unreadable
+from .files import File
+from .gitignore import rules_of
 
 SECRET = "it is a file of secrets"
-_MOST_WILDCARDS = 6
 
 
 def _any_of(patterns: str) -> re.Pattern[str]:
@@ -77,7 +73,8 @@ class Project(NamedTuple):
     def entering(self, folder: File) -> "Project":
         """With the folder's own ignore rules. A repository inside a folder is a project of its own."""
         project = Project(folder.name, folder.path) if _is_repository(folder) else self
-        return project._replace(rules=(*project.rules, *_rules(folder)))
+        own = (_Rules(folder.path, spec) for spec in rules_of(folder))
+        return project._replace(rules=(*project.rules, *own))
 
     def objection(self, file: File) -> str:
         """Why a file that was found in a folder is not read."""
@@ -123,29 +120,3 @@ def _is_repository(folder: File) -> bool:
 
 def _below(folder: str, file: File) -> str:
     return file.path[len(folder) :].replace("\\", "/").lstrip("/")
-
-
-def _rules(folder: File) -> Iterator[_Rules]:
-    if folder.on_disk is None:
-        found = [file for name, file in folder.children.items() if name == ".gitignore"]
-    else:
-        paths = (folder.on_disk / ".git" / "info" / "exclude", folder.on_disk / ".gitignore")
-        found = [DiskFile(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113
-    for file in found:
-        try:
-            lines = file.whole_text(limits.DOCUMENT_BYTES).split("\n")
-        except Unreadable as error:
-            raise Unreadable(f"its {file.name} is needed, and {error}") from None
-        yield _Rules(folder.path, GitIgnoreSpec(list(_patterns(lines))))
-
-
-def _patterns(lines: list[str]) -> Iterator[Any]:
-    for line in lines:
-        # Matching takes time exponential in the number of wildcards.
-        if not line.startswith("#") and len(re.findall(r"\*+", line)) > _MOST_WILDCARDS:
-            raise Unreadable(
-                f"its ignore rule {line!r:.60} has more than {_MOST_WILDCARDS} wildcards, which is the limit"
-            )
-        # Git passes over a pattern that is malformed.
-        with suppress(ValueError, re.error):
-            yield from GitIgnoreSpec.from_lines([line]).patterns

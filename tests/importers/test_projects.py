@@ -63,6 +63,15 @@ def test_a_folder_whose_rules_cannot_be_honoured_is_not_read(mem):
     assert ("wildcards" in mem.mine("bakery")["skipped"][0][1], mem.items()) == (True, [])
 
 
+@pytest.mark.parametrize("rule", ["*" * 200 + "b", "*a" * 5 + "*b", "*?a" * 5 + "*b"], ids=range(3))
+def test_a_rule_of_many_stars_is_matched_without_trying_every_split_of_a_name(mem, rule):
+    write("bakery/.gitignore", rule)
+    write("bakery/" + "a" * 250 + "b", "Private")
+    write("bakery/" + "a" * 250 + ".md", "Public")
+    mem.mine("bakery")
+    assert column(mem.items()) == ["Public"]
+
+
 def test_code_is_cut_between_definitions_and_the_source_has_its_lines(mem):
     path = write("bakery/bread.py", samples.CODE)
     mem.mine(path)

@@ -41,6 +41,9 @@ _TOKENS = {
 }
 # A search for a plain string is far quicker than any pattern, and most text has none of them.
 _TOKEN_PATTERNS = [(sign, re.compile(rf"(?<![\w-]){pattern}", re.ASCII)) for sign, pattern in _TOKENS.items()]
+# Those that can match without an underscore, which prose seldom has.
+_IN_PROSE = [(sign, pattern) for sign, pattern in _TOKEN_PATTERNS if "_" not in pattern.pattern]
+
 _URL_PASSWORD = re.compile(r"(://[^\s:/@]{0,200}:)(?!\d{1,5}[/?#])[^\s/]{1,500}(?=@[\w\[])")
 _AUTHORIZATION = re.compile(
     r"(authorization[\"']?\s{0,3}[:=]\s{0,3}[\"']?(?:bearer|basic|token) "
@@ -81,7 +84,7 @@ def mask_secrets(text: str) -> str:
     """The text with API keys, tokens, private keys, and passwords in URLs and assignments replaced by `MASK`."""
     if "PRIVATE KEY" in text:
         text = _PRIVATE_KEY.sub(MASK, text)
-    for sign, pattern in _TOKEN_PATTERNS:
+    for sign, pattern in _TOKEN_PATTERNS if "_" in text else _IN_PROSE:
         if sign in text:
             text = pattern.sub(MASK, text)
     if "://" in text and "@" in text:

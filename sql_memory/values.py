@@ -59,8 +59,12 @@ def text(field: str, value: object) -> str:
 
 def storable(value: str) -> str:
     """Text that nobody can be asked to mend, with the characters that cannot be stored replaced."""
-    is_plain = value.isascii() and "\0" not in value
-    return value if is_plain else re.sub("[\0\ud800-\udfff]", "\ufffd", value)
+    try:
+        # Far quicker than the pattern, which few texts need.
+        value.encode()
+    except UnicodeEncodeError:
+        value = re.sub("[\ud800-\udfff]", "\ufffd", value)
+    return value.replace("\0", "\ufffd")
 
 
 def in_parts(value: str) -> list[str]:

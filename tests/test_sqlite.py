@@ -58,7 +58,7 @@ def test_a_corrupt_file_is_named_and_left_as_it_is(filled):
 def test_check_reports_what_the_integrity_check_finds(filled):
     with closing(sqlite3.connect(FILE)) as connection:
         (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'Items_by_revision'").fetchone()
-    start = (page - 1) * 4096
+        start = (page - 1) * connection.execute("PRAGMA page_size").fetchone()[0]
     FILE.write_bytes(filled[:start] + filled[start:].replace(b"default", b"dEfault", 1))
     with SQLMemory(path=FILE) as mem:
         assert "Items_by_revision" in mem.check()[0]

@@ -37,6 +37,8 @@ class Backend(ABC):
     dialect: str
     """The folder under schema/ that has its migrations."""
     sets_itself_up = False
+    needs_receipts = True
+    """Whether a commit's outcome can be in doubt."""
     where: str
     """Names the database in messages. Never holds a password."""
 
@@ -48,7 +50,7 @@ class Backend(ABC):
 
         Faults that may pass are retried for the `timeout` setting, or only once if not `patient`.
         """
-        receipt = ordering(new_id()) if operation.changes else None
+        receipt = ordering(new_id()) if self.needs_receipts and operation.changes else None
         return with_retries(
             lambda seconds: self._attempt(operation, params, receipt, seconds),
             self.settings.timeout if patient else min(self.settings.timeout, 10),

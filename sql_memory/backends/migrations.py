@@ -11,7 +11,7 @@ from .base import Backend
 from .fields import type_of
 from .statements import schema as sql
 
-LATEST_VERSION = 7
+LATEST_VERSION = 8
 
 _BASE_COLUMNS = {
     "memories": "id category key content importance tags status created_at updated_at",

@@ -106,7 +106,12 @@ class _Pieces(dict[str, str]):
     def __missing__(self, piece: str) -> str:
         # Most new pieces are an old one with punctuation. Sharing its value keeps the cache small.
         bare = piece.strip(_PUNCTUATION)
-        analysed = self[bare] if bare != piece else "".join(map(_spelled_out, tokens(piece)))
+        if bare != piece:
+            analysed = self[bare]
+        elif piece.isascii() and piece.isalnum():
+            analysed = _spelled_out(_token(piece))
+        else:
+            analysed = "".join(map(_spelled_out, tokens(piece)))
         if len(piece) <= _LONGEST_TERM:
             if len(self) >= _PIECES_KEPT:
                 self.clear()

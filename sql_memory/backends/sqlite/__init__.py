@@ -29,6 +29,7 @@ _SECONDS_FOR_READERS = 15
 class SQLiteBackend(Backend):
     dialect = "sqlite"
     sets_itself_up = True
+    needs_receipts = False
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -41,7 +42,6 @@ class SQLiteBackend(Backend):
         self._pool = Pool(partial(connect, settings, self._busy_wait), settings.path == IN_MEMORY)
 
     def _attempt(self, operation: Operation, params: Params, receipt: str | None, seconds: float) -> Answers | None:
-        # The outcome of a commit is never in doubt here, so the receipt is not needed.
         return self._use(run_script, translate(operation), params)
 
     def select(self, select: "Select", most_rows: int, seconds: float) -> Table:

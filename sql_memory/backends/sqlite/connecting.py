@@ -1,6 +1,5 @@
 """Opens a connection to the file, which it first makes if need be."""
 
-import math
 import os
 import sqlite3
 from contextlib import suppress
@@ -9,7 +8,10 @@ from pathlib import Path
 from ...errors import BackendUnavailable
 from ...settings import IN_MEMORY, Settings
 from .running import dateadd
+from .terms import distinct_terms
 
+# A write changes a few bytes in each of a dozen pages, and waits for all of them to reach the disk.
+PAGE_BYTES = 2048
 PRAGMAS = {
     "wal": "PRAGMA journal_mode = WAL",
     "delete": "PRAGMA journal_mode = DELETE",
@@ -20,15 +22,16 @@ PRAGMAS = {
 
 def connect(settings: Settings, busy_wait: float) -> sqlite3.Connection:
     path = str(settings.path)
-    if path != IN_MEMORY:
-        _create_privately(Path(path))
+    is_new = path != IN_MEMORY and _create_privately(Path(path))
     connection = sqlite3.connect(
         path, timeout=busy_wait, isolation_level=None, check_same_thread=False, cached_statements=256
     )
     try:
         connection.create_function("dateadd", 3, dateadd, deterministic=True)
         connection.create_function("power", 2, pow, deterministic=True)
-        connection.create_function("ln", 1, math.log, deterministic=True)
+        connection.create_function("distinct_terms", 1, distinct_terms, deterministic=True)
+        if is_new:
+            connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
         connection.execute(PRAGMAS[settings.synchronous])
         connection.execute("PRAGMA secure_delete = ON")
         connection.execute("PRAGMA temp_store = MEMORY")
@@ -40,8 +43,8 @@ def connect(settings: Settings, busy_wait: float) -> sqlite3.Connection:
     return connection
 
 
-def _create_privately(path: Path) -> None:
-    """Makes the file readable by its owner only. SQLite gives its journal the same rights."""
+def _create_privately(path: Path) -> bool:
+    """Makes the file readable by its owner only. SQLite gives its journal the same rights. True if it is empty."""
     try:
         if not path.exists():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -51,5 +54,6 @@ def _create_privately(path: Path) -> None:
             with suppress(OSError):
                 os.link(draft, path)
             draft.unlink()
+        return not path.exists() or not path.stat().st_size
     except OSError as error:
         raise BackendUnavailable(f"The SQLite file {path} cannot be created: {error.strerror}.") from error

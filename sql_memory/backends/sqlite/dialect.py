@@ -1,7 +1,7 @@
 """Turns the shared T-SQL into SQLite's SQL, and holds the statements that only SQLite needs."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -34,7 +34,6 @@ _REWRITES = (
     (r"\bCHARINDEX\(([^,()]+), ([^,()]+)\)", r"instr(\2, \1)"),
     (r"\bDATALENGTH\(", "length("),
     (r"\bCAST\(CAST\(([^()]+) AS DATE\) AS DATETIME2\)", r"(substr(\1, 1, 10) || ' 00:00:00.000000')"),
-    (r"\bLOG\(", "ln("),
     (r"\bDATEADD\((\w+),", r"dateadd('\1',"),
 )
 
@@ -48,7 +47,7 @@ class Statement(NamedTuple):
     """Picks the values for its question marks, which bind faster than names."""
     parameters: tuple[str, ...]
     row_set: str | None
-    """It runs once for each row of this parameter."""
+    """It runs once for each row of this parameter, and cannot read the clock."""
     role: type[str]
     """Guard, IfChanged, IfUnchanged, or plain str."""
 
@@ -56,7 +55,8 @@ class Statement(NamedTuple):
 class Script(NamedTuple):
     changes: tuple[Statement, ...]
     answers: tuple[Statement, ...]
-    row_sets: tuple[str, ...]
+    row_sets: dict[str, tuple[str, ...]]
+    """Each with its columns that are times."""
     times: tuple[str, ...]
     lists: tuple[str, ...]
     reads_clock: bool
@@ -71,11 +71,15 @@ def translate(operation: Operation) -> Script:
     return Script(
         tuple(statement for statement in changes if statement.sql),
         tuple(answers),
-        row_sets=tuple({statement.row_set for statement in changes if statement.row_set}),
-        times=tuple(name for name in named if type_of(name) == "time"),
+        row_sets={rows.name: _times(rows.columns) for rows in operation.row_sets},
+        times=_times(named),
         lists=tuple(set(re.findall(r"\b(?:LIST|json_each)\(@(\w+)\)", text))),
         reads_clock="now" in named,
     )
+
+
+def _times(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if type_of(name) == "time")
 
 
 def _statement(sql: str, row_sets: Sequence[RowSet] = ()) -> Statement:

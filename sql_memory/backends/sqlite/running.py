@@ -20,15 +20,23 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def run_script(connection: sqlite3.Connection, script: Script, params: Params) -> Answers | None:
-    bound = _bind(script, params)
+    bound = _with_times(dict(params), script.times)
+    for name in script.lists:
+        if bound[name] is not None:
+            bound[name] = _as_json(bound[name])
     if not script.changes and len(script.answers) == 1:
         [answer] = script.answers
-        return [read_rows(connection, answer.sql, answer.arguments(_with_clock(script, bound)))]
+        if script.reads_clock:
+            bound["now"] = _now()
+        return [read_rows(connection, answer.sql, answer.arguments(bound))]
     # Before the lock is taken, so that other writers need not wait for this.
-    row_sets = {name: [_with_times(script, row) for row in params[name]] for name in script.row_sets}
+    row_sets = {
+        name: [_with_times({**bound, **row}, times) for row in params[name]] for name, times in script.row_sets.items()
+    }
     connection.execute("BEGIN IMMEDIATE" if script.changes else "BEGIN")
-    # Read once the lock is held, so that waiting for it does not shorten a lease.
-    _with_clock(script, bound)
+    if script.reads_clock:
+        # Read once the lock is held, so that waiting for it does not shorten a lease.
+        bound["now"] = _now()
     if not _make_changes(connection, script, bound, row_sets):
         return None
     answers = [read_rows(connection, answer.sql, answer.arguments(bound)) for answer in script.answers]
@@ -40,13 +48,12 @@ def _make_changes(
     connection: sqlite3.Connection, script: Script, bound: Record, row_sets: dict[str, list[Record]]
 ) -> bool:
     """False if a guard has changed nothing."""
-    merged = {name: [bound | row for row in rows] for name, rows in row_sets.items()}
     skipped: type[str] | None = None
     for sql, arguments, _, row_set, role in script.changes:
         if role is skipped:
             continue
         if row_set:
-            changed = connection.executemany(sql, map(arguments, merged[row_set])).rowcount
+            changed = connection.executemany(sql, map(arguments, row_sets[row_set])).rowcount
         else:
             changed = connection.execute(sql, arguments(bound)).rowcount
         if role is Guard and changed < 1:
@@ -56,31 +63,20 @@ def _make_changes(
     return True
 
 
-def _with_times(script: Script, row: Params) -> Record:
-    bound = dict(row)
+def _with_times(values: Record, names: Sequence[str]) -> Record:
     # An item's times are mostly one and the same.
     last, text = None, ""
-    for name in script.times:
-        if (time := bound.get(name)) is not None:
+    for name in names:
+        if isinstance(time := values.get(name), datetime):
             if time is not last:
                 last, text = time, time_text(time)
-            bound[name] = text
-    return bound
+            values[name] = text
+    return values
 
 
-def _bind(script: Script, params: Params) -> Record:
-    bound = _with_times(script, params)
-    for name in script.lists:
-        if bound[name] is not None:
-            bound[name] = _as_json(bound[name])
-    return bound
-
-
-def _with_clock(script: Script, bound: Record) -> Record:
-    if script.reads_clock:
-        second, microsecond = divmod(clock.microseconds(), 1_000_000)
-        bound["now"] = f"{_second_text(second)}{microsecond:06}"
-    return bound
+def _now() -> str:
+    second, microsecond = divmod(clock.microseconds(), 1_000_000)
+    return f"{_second_text(second)}{microsecond:06}"
 
 
 @lru_cache(maxsize=1)
@@ -91,7 +87,10 @@ def _second_text(second: int) -> str:
 
 def read_rows(connection: sqlite3.Connection, sql: str, arguments: Params | Sequence[Any]) -> list[Record]:
     cursor = connection.execute(sql, arguments)
-    found = cursor.fetchall()
+    return as_records(cursor, cursor.fetchall())
+
+
+def as_records(cursor: sqlite3.Cursor, found: list[Any]) -> list[Record]:
     if not found:
         return []
     columns, times = _layout(cursor.description)

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ..base import Params, Stream
-from ..fields import type_of
 from .dialect import Script
-from .running import read_time
+from .running import as_records
 
 T = TypeVar("T")
 
@@ -17,14 +16,9 @@ def stream(connection: sqlite3.Connection, script: Script, params: Params, recei
 
     def rows() -> Stream:
         for number, answer in enumerate(script.answers):
-            columns = [column[0] for column in cursor.execute(answer.sql, answer.arguments(params)).description]
-            times = [column for column in columns if type_of(column) == "time"]
+            cursor.execute(answer.sql, answer.arguments(params))
             for values in cursor:
-                row = dict(zip(columns, values, strict=True))
-                for column in times:
-                    if row[column] is not None:
-                        row[column] = read_time(row[column])
-                yield number, row
+                yield number, as_records(cursor, [values])[0]
 
     connection.execute("BEGIN")
     try:

@@ -3,6 +3,11 @@
 from ..statements.index import MARK_IF_IMPORTANT, NAMESPACE_NUMBER, PASSAGES_PER_ITEM, STAMPED_PASSAGES
 
 
+def distinct_terms(terms: object) -> str:
+    """A function for SQL. FTS5 notes a term once for each passage."""
+    return " ".join(dict.fromkeys(str(terms).split(" ")))
+
+
 def _prefixed(number: str) -> str:
     """A passage's terms, each of which follows a space, as FTS5 holds them."""
     return f"replace(p.[terms], ' ', ' ' || {number} || '_')"
@@ -30,11 +35,11 @@ NATIVE = {
     },
     "clear_terms": "INSERT INTO Terms (Terms) VALUES ('delete-all')",
     "add_all_terms": f"INSERT INTO Terms (rowid, body) SELECT p.[passage], {_prefixed('s.[number]')} {_ALL_PASSAGES}",
-    # Compares each passage's count and total length of terms, in the index and in the passage.
+    # Compares each passage's count and total length of distinct terms, in the index and in the passage.
     "count_wrong_terms": "SELECT COUNT(*) AS [count] FROM (SELECT 1 FROM ("
     "SELECT doc, 1 AS n, length(term) + 1 AS size FROM TermInstances UNION ALL"
-    " SELECT p.[passage], length(replace(p.[terms], ' ', '')) - length(p.[terms]),"
-    f" -length({_prefixed('s.[number]')}) {_ALL_PASSAGES}"
+    f" SELECT doc, length(replace(body, ' ', '')) - length(body), -length(body) FROM (SELECT p.[passage] AS doc,"
+    f" distinct_terms({_prefixed('s.[number]')}) AS body {_ALL_PASSAGES} LIMIT -1 OFFSET 0)"
     ") GROUP BY doc HAVING SUM(n) <> 0 OR SUM(size) <> 0)",
     "item_terms": f"i.[tag_terms] || {MARK_IF_IMPORTANT}",
     "with_term": f"Terms WHERE Terms MATCH {_quoted('a.[term]')}",

@@ -60,8 +60,7 @@ class Fitted(NamedTuple):
 
 class Fitter:
     def __init__(self, wing: str | None, default_wing: str, masks: bool) -> None:
-        self.settings = self._wing, self._default_wing, self._masks = wing, default_wing, masks
-        self._metadata = lru_cache(maxsize=16)(self._metadata_of)
+        self._wing, self._default_wing, self._masks = wing, default_wing, masks
 
     def fit(self, kind: Kind, given: Record) -> Fitted | Skip:
         item, was_masked = dict(kind.columns), False
@@ -102,7 +101,7 @@ class Fitter:
         created = item["created_at"] = item.get("created_at") or item.get("at") or clock.now()
         item["at"] = item.get("at") or item.get(kind.start) or created
         if kind is MESSAGE:
-            item["metadata"] = self._metadata(given.get("title", ""))
+            item["metadata"] = _metadata(given.get("title", ""), self._masks)
             return item
         item["updated_at"] = item.get("updated_at") or (item["at"] if kind.keyed else created)
         item[kind.start] = item["at"]
@@ -118,10 +117,12 @@ class Fitter:
             item["title"] = item["title"] or clipped("title", item["description"])
         return item
 
-    def _metadata_of(self, title: str) -> str:
-        title = values.storable(title)
-        title = clipped("title", mask_secrets(title) if self._masks else title)
-        return json.dumps({"title": title}, ensure_ascii=False) if title else ""
+
+@lru_cache(maxsize=16)
+def _metadata(title: str, masks: bool) -> str:
+    title = values.storable(title)
+    title = clipped("title", mask_secrets(title) if masks else title)
+    return json.dumps({"title": title}, ensure_ascii=False) if title else ""
 
 
 def _whole(field: str, value: object, default: int) -> int:

@@ -4,6 +4,7 @@ That is half of the work, and threads cannot share it. multiprocessing is not us
 script again. If the process cannot be had, or dies, the work is simply done here.
 """
 
+import gc
 import logging
 import os
 import pickle
@@ -27,7 +28,7 @@ _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serv
 
 class Preparer:
     def __init__(self, fitter: Fitter) -> None:
-        self._settings = fitter.settings
+        self._fitter = fitter
         self._process: subprocess.Popen[bytes] | None = None
         self._offered = 0
         self._is_busy = False
@@ -46,7 +47,7 @@ class Preparer:
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=limits.MIB
             )
             assert self._process.stdin
-            self._process.stdin.write(pickle.dumps((self._settings, messages)))
+            self._process.stdin.write(pickle.dumps((self._fitter, messages)))
             self._process.stdin.flush()
             self._is_busy = True
         except OSError as error:
@@ -76,10 +77,11 @@ class Preparer:
 
 def serve() -> None:
     """Until the importing process closes the pipe, or ends."""
+    # Nothing here makes cycles, and going through the analyzer's caches would take a fifth of the time.
+    gc.disable()
     with suppress(EOFError):
         while True:
-            settings, messages = pickle.load(sys.stdin.buffer)
-            fitter = Fitter(*settings)
+            fitter, messages = pickle.load(sys.stdin.buffer)
             sys.stdout.buffer.write(pickle.dumps([_analysed(fitter.fit(MESSAGE, fields)) for fields in messages]))
             sys.stdout.buffer.flush()
 

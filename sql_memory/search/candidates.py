@@ -1,8 +1,9 @@
 """Gathers the items that a search could return, in two round trips."""
 
 from datetime import datetime, timedelta, timezone
+from functools import partial
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import clock
 from ..backends.base import Backend
@@ -12,18 +13,20 @@ from ..kinds import FACT, SEARCHED, Record
 from .entries import PASSING_KINDS
 from .found import Found, read_candidates
 from .matches import Matches, Postings, numbers
-from .meaning import Meaning
+from .meaning import Meaning, embed_query
+from .overlap import both
 from .question import Question
 
 if TYPE_CHECKING:
     from .comparison import Comparison
+    from .embedding import Vectors
 
 # Beyond the limit: the matches that are read, and the items nearest in meaning.
-_MATCHES = 25
+_MATCHES = 35
 _NEAREST = 8
 # The best of each, whose neighbours are read too.
-_SEEDS = 10
-_NEAR_SEEDS = 4
+_SEEDS = 18
+_NEAR_SEEDS = 10
 _HITS_PER_SEED = 8
 # If the question names a time: the items read from it, and the matches that are read if they are from it.
 _FROM_PERIOD = 50
@@ -49,6 +52,21 @@ def gather(
     return found
 
 
+class _Words(NamedTuple):
+    """What the first round trip tells."""
+
+    totals: Record
+    postings: Postings
+    matched: Matches
+    rollups: set[int]
+    beside: list[int]
+    """The best passages of the rollups."""
+    eligible: list[int] | None
+    """The items that pass the filters, where those are needed and known."""
+    is_broad: bool
+    """Too many pass the filters to be listed."""
+
+
 class _Search:
     def __init__(
         self, backend: Backend, meaning: Meaning, namespace: str, question: Question, filters: Record, limit: int
@@ -60,20 +78,21 @@ class _Search:
         self._filters = filters
         self._limit = limit
         self._is_filtered = any(value is not None for value in filters.values())
-        self._query = meaning.query(namespace, question.passages)
+        self._matrix = meaning.matrix(namespace)
+        self._queries: Vectors | None = None
         self._nearest = _NEAREST + limit
 
     def run(self, is_thorough: bool) -> tuple[Found, bool]:
         """What is found, and whether too many of the best fell away. A thorough run is linear in the items."""
-        most = _NO_LIMIT if is_thorough else _POSTINGS + self._limit
-        totals, posting_rows, comparison = self._match(is_thorough, most)
-        if not totals:
+        if self._matrix is None or is_thorough:
+            words = self._match(is_thorough)
+        else:
+            embed = partial(embed_query, self._matrix.model, self._question.passages)
+            words, self._queries = both(partial(self._match, is_thorough), embed)
+        if words is None:
             return Found([], {}), False
-        postings = Postings(posting_rows, self._question, totals["passages"], most)
-        # Rollups have the words of many items, and would take the places of the originals.
-        rollups = set(numbers(totals)) if self._filters["kinds"] is None else set()
-        beside = postings.set_aside(rollups, self._limit // 2)
-        matched = postings.choose(_MATCHES + self._limit, self._limit)
+        totals, postings, matched, rollups, beside, *_ = words
+        comparison = self._comparison(words)
         nearest = comparison.nearest(self._nearest, rollups) if comparison else []
         rows = self._rows(postings, matched, nearest, beside, bool(comparison and comparison.needs_vectors))
         by_number = read_candidates(rows, postings.rarity, max(totals["words"] / max(totals["passages"], 1), 1))
@@ -93,13 +112,15 @@ class _Search:
             return found, few_by_meaning and stale > 0
         return found, few_by_words or few_by_meaning
 
-    def _match(self, is_thorough: bool, most: int) -> "tuple[Record | None, list[Record], Comparison | None]":
-        filters, query = self._filters, self._query
+    def _match(self, is_thorough: bool) -> _Words | None:
+        """Also brings the matrix up to date. None if the namespace has never had an item."""
+        filters, matrix = self._filters, self._matrix
         kinds = filters["kinds"] or list(SEARCHED)
         only_eligible = is_thorough or self._is_filtered
-        listed = _NO_LIMIT if is_thorough else _LISTED_ITEMS
-        totals, postings, *on_vectors = self._backend.read(
-            sql.match(query is not None, only_eligible, filters["session"] is not None),
+        most, listed = (_NO_LIMIT, _NO_LIMIT) if is_thorough else (_POSTINGS + self._limit, _LISTED_ITEMS)
+        by_model = matrix is not None and matrix.vector_set is None
+        found, posting_rows, *on_vectors = self._backend.read(
+            sql.match(matrix is not None, by_model, only_eligible, filters["session"] is not None),
             namespace=self._namespace,
             terms=list(self._question.weights),
             most=most,
@@ -108,18 +129,31 @@ class _Search:
             all_kinds=kinds,
             period_start=filters["since"] or _FIRST_TIME,
             period_end=filters["until"] or _LAST_TIME,
-            **(query.matrix.cursor() if query else {}),
+            **({} if matrix is None else matrix.cursor()),
             **filters,
         )
-        if not totals or not query:
-            return totals[0] if totals else None, postings, None
-        eligible = numbers(on_vectors.pop()[0]) if only_eligible else None
-        if not self._meaning.catch_up(self._namespace, query.matrix, on_vectors, totals[0]["revision"]):
-            return totals[0], postings, None
+        if not found:
+            return None
+        totals, eligible = found[0], None
+        if matrix is not None:
+            eligible = numbers(on_vectors.pop()[0]) if only_eligible else None
+            self._matrix = self._meaning.catch_up(self._namespace, matrix, on_vectors, totals["revision"])
         is_broad = eligible is not None and len(eligible) >= listed
-        if is_broad:
+        postings = Postings(posting_rows, self._question, totals["passages"], most)
+        # Rollups have the words of many items, and would take the places of the originals.
+        rollups = set(numbers(totals)) if filters["kinds"] is None else set()
+        beside = postings.set_aside(rollups, self._limit // 2)
+        matched = postings.choose(_MATCHES + self._limit, self._limit)
+        return _Words(totals, postings, matched, rollups, beside, None if is_broad else eligible, is_broad)
+
+    def _comparison(self, words: _Words) -> "Comparison | None":
+        if self._matrix is None or self._queries is None:
+            return None
+        from .comparison import Comparison
+
+        if words.is_broad:
             self._nearest *= 4
-        return totals[0], postings, query.compare(None if is_broad else eligible, all_should_exist=not is_broad)
+        return Comparison(self._queries, self._matrix, words.eligible, all_should_exist=not words.is_broad)
 
     def _rows(
         self, postings: Postings, matched: Matches, nearest: list[int], beside: list[int], needs_vectors: bool
@@ -149,7 +183,7 @@ class _Search:
             spare=_MATCHES + self._limit - len(matched.best),
             most=_POSTINGS + self._limit,
             limit=_FROM_PERIOD + self._limit,
-            vector_set=self._query and self._query.matrix.vector_set,
+            vector_set=None if self._matrix is None else self._matrix.vector_set,
             **when,
             **self._filters,
         )

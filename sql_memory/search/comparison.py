@@ -2,7 +2,6 @@
 
 import math
 from functools import reduce
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +13,12 @@ from .gists import Gists
 from .matrix import Matrix, Nominee, distances
 
 
-class Query(NamedTuple):
-    vectors: Vectors
-    matrix: Matrix
-
-    def compare(self, eligible: list[int] | None, all_should_exist: bool) -> "Comparison":
-        return Comparison(self, eligible, all_should_exist)
-
-
 class Comparison:
     """First `nearest` names passages to read, and then `measure` takes the rows that were read."""
 
-    def __init__(self, query: Query, eligible: list[int] | None, all_should_exist: bool) -> None:
+    def __init__(self, queries: Vectors, matrix: Matrix, eligible: list[int] | None, all_should_exist: bool) -> None:
         """Unless `all_should_exist`, a passage that gets no row may only have failed a filter."""
-        self._queries, self._matrix = query
+        self._queries, self._matrix = queries, matrix
         self._eligible = None if eligible is None else np.sort(np.array([*eligible, 2**62], np.int64))
         self._all_should_exist = all_should_exist
         self._revision = self._matrix.revision

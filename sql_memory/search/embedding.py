@@ -79,8 +79,11 @@ def is_usable(stored: object, dimensions: int) -> bool:
     return isinstance(stored, bytes) and len(stored) == dimensions and any(stored)
 
 
-def from_bytes(stored: Sequence[bytes], dimensions: int) -> Vectors:
-    return unit(np.frombuffer(b"".join(stored), np.int8).reshape(-1, dimensions).astype(np.float32))
+def from_bytes(stored: Sequence[bytes], dimensions: int, into: Vectors | None = None) -> Vectors:
+    """`into` spares a second copy of many vectors."""
+    vectors = np.empty((len(stored), dimensions), np.float32) if into is None else into
+    vectors[:] = np.frombuffer(b"".join(stored), np.int8).reshape(-1, dimensions)
+    return unit(vectors)
 
 
 def dots(vectors: Vectors, other: Vectors) -> Vectors:

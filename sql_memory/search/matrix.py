@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..backends.statements.index import PASSAGES_PER_ITEM
 from ..kinds import Record
-from .embedding import Vectors
+from .embedding import Model, Vectors
 from .recent import RecentVectors
 from .sketches import Passages, Sketch, best_rows, likeliest
 
@@ -36,9 +36,11 @@ def distances(along_mean: Vectors, mean: Vectors) -> Vectors:
 class Matrix:
     """Kept current by adding what is new, dropping what turns out stale, and starting again after an erasure."""
 
-    def __init__(self, vector_set: int, dimensions: int) -> None:
+    def __init__(self, model: Model, vector_set: int | None) -> None:
+        self.model = model
         self.vector_set = vector_set
-        self.dimensions = dimensions
+        """None until the first answers to its cursor have named it."""
+        self.dimensions = model.dimensions
         self.used_at = time.monotonic()
         self._lock = threading.Lock()
         self._start(0)
@@ -64,7 +66,7 @@ class Matrix:
     def cursor(self) -> Record:
         with self._lock:
             place = {"revision": self.revision, "through_revision": max(self._sketches, default=0)}
-            return {"vector_set": self.vector_set, "epoch": self._epoch, **place}
+            return {"vector_set": self.vector_set, "model": self.model.tag, "epoch": self._epoch, **place}
 
     def catch_up(self, state: Record, vectors: list[Record], sketches: dict[int, Sketch]) -> None:
         """Takes the answers to a cursor, which another thread may have overtaken."""

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..backends.base import Answers, Backend
+from ..backends.statements import sketches as sketch_sql
 from ..backends.statements import vectors as sql
 from ..errors import ConfigError, SQLMemoryError
 from ..forking import no_fork, on_fork
@@ -16,8 +17,7 @@ from ..settings import Settings
 from .background import Background
 
 if TYPE_CHECKING:
-    from .comparison import Query
-    from .embedding import Model
+    from .embedding import Model, Vectors
     from .matrix import Matrix
 
 log = logging.getLogger("sql_memory")
@@ -67,38 +67,66 @@ class Meaning:
         self._matrices.clear()
         self._embedder = self._model = None
 
-    def query(self, namespace: str, texts: list[str]) -> "Query | None":
-        """None if this search has to do with words alone."""
+    def matrix(self, namespace: str) -> "Matrix | None":
+        """What is held of the namespace's vectors, for a search. None if that has to do with words alone."""
         try:
             model = self._load()
-            vectors = model.embed(texts) if model else None
         except SQLMemoryError as error:
             _warn_once(f"Search is on words only. {error}")
             return None
-        if model is None or vectors is None:
+        if model is None:
             _warn_once(self._problem)
             return None
-        from .comparison import Query
+        from .matrix import Matrix
 
-        if namespace not in self._matrices:
-            self.notice_write(namespace)
         self._background.wait_briefly(namespace, _PATIENCE)
-        matrix = self._matrix(namespace, model)
-        readable = vectors[vectors.any(axis=1)]
-        return Query(readable, matrix) if matrix is not None and len(readable) else None
+        for name, idle in list(self._matrices.items()):
+            if time.monotonic() - idle.used_at < _IDLE_SECONDS:
+                break
+            self._forget_matrix(name)
+        if (matrix := self._matrices.pop(namespace, None)) is None:
+            return Matrix(model, None)
+        # Put back last, so that the dict runs from the longest idle to the latest used.
+        self._matrices[namespace] = matrix
+        return matrix
 
-    def catch_up(self, namespace: str, matrix: "Matrix", answers: Answers, revision: int) -> bool:
-        """Takes the answers to the matrix's cursor, at this revision of the namespace. False if its set is gone."""
-        from .sketching import read_sketches
+    def catch_up(self, namespace: str, matrix: "Matrix", answers: Answers, revision: int) -> "Matrix | None":
+        """Takes the answers to the matrix's cursor, at this revision of the namespace. None if there are no vectors."""
+        from .sketching import needs_work, read_sketches
 
         states, vectors, sketch_rows = answers
-        if not states:
+        is_first = matrix.vector_set is None
+        is_behind = not states or states[0]["embedded_through"] < revision
+        if states:
+            matrix.vector_set = states[0]["vector_set"]
+            matrix.catch_up(states[0], vectors, read_sketches(self._open_backend(), matrix, sketch_rows))
+        elif not is_first:
             self._forget_matrix(namespace)
-            return False
-        matrix.catch_up(states[0], vectors, read_sketches(self._open_backend(), matrix, sketch_rows))
-        if states[0]["embedded_through"] < revision or any(row["sketch"] is None for row in sketch_rows):
+            return None
+        if is_behind or needs_work(vectors, sketch_rows):
             self.notice_write(namespace)
-        return True
+        if not is_first:
+            return matrix
+        if is_behind or not states[0]["complete"]:
+            return self._after_waiting(namespace, matrix, revision)
+        return self._matrices.setdefault(namespace, matrix)
+
+    def _after_waiting(self, namespace: str, matrix: "Matrix", revision: int) -> "Matrix | None":
+        """For a first search that finds vectors missing. Another processor may have given them another tag."""
+        from .matrix import Matrix
+        from .vectors import find_set
+
+        self._background.wait_briefly(namespace, _PATIENCE)
+        backend = self._open_backend()
+        ours, others = find_set(backend, namespace, matrix.model)
+        _warn_once(_CHANGED if _has_changed(ours, others) else None)
+        if ours is None:
+            return None
+        if matrix.vector_set != ours["vector_set"]:
+            matrix = Matrix(matrix.model, ours["vector_set"])
+        matrix = self._matrices.setdefault(namespace, matrix)
+        answers = backend.read(sketch_sql.catch_up(by_model=False), namespace=namespace, **matrix.cursor())
+        return self.catch_up(namespace, matrix, answers, revision)
 
     def _forget_matrix(self, namespace: str) -> None:
         self._matrices.pop(namespace, None)
@@ -156,24 +184,6 @@ class Meaning:
         more = embed_batch(backend, namespace, model, vector_set)
         return sketch_next(backend, namespace, vector_set["vector_set"], model.dimensions) or more
 
-    def _matrix(self, namespace: str, model: "Model") -> "Matrix | None":
-        from .matrix import Matrix
-        from .vectors import find_set
-
-        for name, idle in list(self._matrices.items()):
-            if time.monotonic() - idle.used_at < _IDLE_SECONDS:
-                break
-            self._forget_matrix(name)
-        matrix = self._matrices.pop(namespace, None)
-        if matrix is None:
-            ours, others = find_set(self._open_backend(), namespace, model)
-            _warn_once(_CHANGED if _has_changed(ours, others) else None)
-            matrix = Matrix(ours["vector_set"], model.dimensions) if ours else None
-        if matrix is not None:
-            # Put back last, so that the dict runs from the longest idle to the latest used.
-            self._matrices[namespace] = matrix
-        return matrix
-
     def _load(self) -> "Model | None":
         """None if there is no model to be had. A caller's own embedder that fails is an error."""
         if self._model is None and self._embedder is not None:
@@ -201,6 +211,17 @@ class Meaning:
             _warn_once(self._problem)
             return None
         return Model(built_in)
+
+
+def embed_query(model: "Model", texts: list[str]) -> "Vectors | None":
+    """The vectors of those texts that the model can read. None if there are none."""
+    try:
+        vectors = model.embed(texts)
+    except SQLMemoryError as error:
+        _warn_once(f"Search is on words only. {error}")
+        return None
+    readable: Vectors = vectors[vectors.any(axis=1)]
+    return readable if len(readable) else None
 
 
 def _has_changed(ours: Record | None, others: list[Record]) -> bool:

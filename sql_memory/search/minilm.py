@@ -1,5 +1,6 @@
 """The built-in embedder: all-MiniLM-L6-v2, quantized, on onnxruntime."""
 
+import ctypes
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -43,6 +44,7 @@ class MiniLM:
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
         self._encode = _load_tokenizer(tokenizer)
+        _return_freed_memory()
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One vector for each text; all zeros for a text that the model cannot read.
@@ -112,3 +114,9 @@ def _load_tokenizer(file: Path) -> Callable[[str], list[int]]:
         tokenizer.enable_truncation(_MAX_TOKENS)
         tokenizer.no_padding()
     return lambda text: list(tokenizer.encode(text).ids)
+
+
+def _return_freed_memory() -> None:
+    """Loading frees about 10 MB, which glibc would keep. Other C libraries lack the call."""
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)

@@ -22,7 +22,7 @@ _FRAME_TERMS = frozenset(
     analyzer.terms(
         "many total number amount different long often kind type sort time times day week month year ago since first"
         " last recent recently current currently previous mention tell say remind remember recall know think likely"
-        " please suggest recommend give get take spend pass name order thing"
+        " please suggest recommend give get take spend pass name order thing item related might"
     )[0]
 )
 _SYLLABLE_WEIGHT = 0.4

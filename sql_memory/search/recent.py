@@ -45,7 +45,7 @@ class RecentVectors:
         start, end = len(self), len(self) + len(rows)
         if end > len(self._vectors):
             self._resize(end + start // 4 + 16)
-        self._vectors[start:end] = from_bytes([row["vector"] for row in rows], self._dimensions)
+        from_bytes([row["vector"] for row in rows], self._dimensions, into=self._vectors[start:end])
         self._labels[start:end] = [(row["passage"], row["revision"], row["item_revision"]) for row in rows]
         self._rows.update(zip([row["passage"] for row in rows], range(start, end), strict=True))
         self.sum += self._vectors[start:end].sum(axis=0, dtype=np.float64)

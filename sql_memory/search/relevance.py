@@ -39,10 +39,15 @@ def _relevant_places(found: Found, question: Question, min_similarity: float) ->
     if question.is_keywords:
         # Whoever looks up a word wants the texts that have it, and at most the answers to them.
         return places | {(c.place[0], c.place[1] + 1) for c in own if c.place[0] and c.row["cues"] & cues.ASKS}
-    around = {(session, position + step) for session, position in places if session is not None for step in _REACH}
     # What was said at the named time may tell of the subject in other words.
     sessions = {session for session, _ in places if session is not None} if question.period else set()
-    return places | around | {c.place for c in found.candidates if c.row["session"] in sessions}
+    others = [c.place for c in found.candidates if c.place[0] is not None and c.place not in places]
+    return places | {place for place in others if place[0] in sessions or _is_near(place, places)}
+
+
+def _is_near(place: Place, others: set[Place]) -> bool:
+    session, position = place
+    return any((session, position + step) in others for step in _REACH)
 
 
 def confidence(found: Found) -> float:

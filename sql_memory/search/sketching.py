@@ -31,6 +31,11 @@ def sketch_next(backend: Backend, namespace: str, vector_set: int, dimensions: i
     return True
 
 
+def needs_work(vectors: list[Record], sketch_rows: list[Record]) -> bool:
+    """Whether what a search has just read shows that a sketch is due."""
+    return len(vectors) >= WHOLE_VECTORS or any(row["sketch"] is None for row in sketch_rows)
+
+
 def read_sketches(backend: Backend, matrix: Matrix, rows: list[Record]) -> dict[int, Sketch]:
     """By the revision that each goes through. One that is missing or damaged is made from its vectors."""
     by_revision = defaultdict(list)

@@ -10,8 +10,12 @@ from sql_memory.backends.sqlserver import dialect
 from tests.support.helpers import one_of_each, say
 
 
-@pytest.fixture
-def counted(target, mem, place, operations):
+def by_length(texts):
+    return [[len(text), 1] for text in texts]
+
+
+@pytest.fixture(params=[None], ids=["words"])
+def counted(request, target, root, place, operations):
     """A memory, and a function that counts a call's round trips: on the wire, or on SQLite its transactions."""
 
     def counter(so_far):
@@ -23,13 +27,15 @@ def counted(target, mem, place, operations):
         return trips
 
     if target.dialect == "sqlite":
-        yield mem, counter(lambda: len(operations))
+        with SQLMemory(**place, embedder=request.param) as near:
+            near.recall_recent()
+            yield near, counter(lambda: len(operations))
         return
-    if "tds" in (mem.settings.driver or "").lower():
+    if "tds" in (root.settings.driver or "").lower():
         pytest.skip("FreeTDS's ODBC driver takes a second round trip to prepare a statement again")
     with (
-        Proxy(mem.settings.server, mem.settings.port or 1433) as proxy,
-        SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=None) as far,
+        Proxy(root.settings.server, root.settings.port or 1433) as proxy,
+        SQLMemory(**place | {"server": "127.0.0.1", "port": proxy.port}, embedder=request.param) as far,
     ):
         far.recall_recent()
         yield far, counter(lambda: proxy.round_trips)
@@ -62,6 +68,17 @@ def test_everyday_calls_take_one_round_trip_and_bulk_writes_one_for_a_thousand_r
     assert 1 <= trips(mem.search, "walrus") <= 3
     assert trips(mem.remember_many, [{"category": "c", "key": str(n), "content": ""} for n in range(1001)]) == 2
     assert trips(say, mem, "a session", *["seal"] * 100) == 1
+
+
+@pytest.mark.parametrize("counted", [by_length], indirect=True)
+def test_even_the_first_search_by_meaning_takes_three_round_trips(counted, place):
+    with SQLMemory(**place, embedder=by_length) as writer:
+        writer.remember("facts", "key", "a walrus")
+        writer.flush()
+    mem, trips = counted
+    hits = []
+    assert [trips(lambda: hits.extend(mem.search("seal", explain=True))) for _ in range(2)] == [3, 3]
+    assert [hit["explain"]["parts"]["meaning"] > 0 for hit in hits] == [True, True]
 
 
 def test_a_writer_waits_only_for_writers_in_its_own_namespace(on_server, mem, place, monkeypatch):

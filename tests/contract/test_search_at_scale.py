@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 
 from sql_memory import SQLMemory, clock
-from sql_memory.backends.statements import search, vectors
+from sql_memory.backends.statements import sketches as sketch_sql
+from sql_memory.backends.statements import vectors
 from tests.support.helpers import column, remember_all, say
 
 np = pytest.importorskip("numpy")
@@ -95,9 +96,8 @@ def stored(memory):
     """What a new process would read: the vectors that come whole, and the rows of sketches."""
     backend = memory._store.open()
     (ours,) = backend.read(vectors.SETS, namespace=memory.namespace)[0]
-    no_words = {"terms": [], "most": 1, "mark": None}
     cursor = {"vector_set": ours["vector_set"], "epoch": 0, "revision": 0, "through_revision": 0}
-    return backend.read(search.match(True, False, False), namespace=memory.namespace, **no_words, **cursor)[-2:]
+    return backend.read(sketch_sql.catch_up(by_model=False), namespace=memory.namespace, **cursor)[1:]
 
 
 def test_a_new_process_reads_sketches_and_finds_every_item(sketched, place, operations):

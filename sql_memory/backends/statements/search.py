@@ -6,7 +6,7 @@ from ...kinds import ROLLUP
 from ..operation import LIMIT, Operation, names, query
 from .index import IMPORTANT_MARK, IN_VIEW, KEPT_MARK, OURS, PASSAGES_PER_ITEM
 from .items import FILTERS
-from .sketches import CATCH_UP
+from .sketches import catch_up
 
 # Of a long query, the rarest terms are read, until they come to this many times @most passages.
 _READ_LISTS = 16
@@ -57,9 +57,9 @@ def _postings(only_eligible: bool, in_session: bool) -> str:
 
 
 @cache
-def match(with_vectors: bool, only_eligible: bool, in_session: bool) -> Operation:
+def match(with_vectors: bool, by_model: bool, only_eligible: bool, in_session: bool) -> Operation:
     """The totals with the rollups, and the postings. With vectors, the new ones and up to @limit eligible items."""
-    answers = [_TOTALS, _postings(only_eligible, in_session), *CATCH_UP * with_vectors]
+    answers = [_TOTALS, _postings(only_eligible, in_session), *(catch_up(by_model).answers if with_vectors else ())]
     if with_vectors and only_eligible:
         scanned = (
             "memory.Items AS i WHERE i.[session] = @session"

@@ -1,7 +1,9 @@
 """Reading a set's vectors in their short form, and keeping that form up."""
 
+from functools import cache
+
 from ..operation import FIRST, LIMIT, Guard, Operation, insert, parameters, query
-from .index import HOLD, PASSAGES_PER_ITEM
+from .index import HOLD, OURS, PASSAGES_PER_ITEM
 from .vectors import THE_SET
 
 _OUR_SET = "[vector_set] = @vector_set"
@@ -18,8 +20,8 @@ def _unless_erased(cursor: str) -> str:
 
 
 # In this order, a sketch that is made between two of them repeats some vectors, and none is missed.
-CATCH_UP = (
-    f"SELECT [revision], [epoch], [embedded_through] FROM memory.VectorSets WHERE {THE_SET}",
+_CATCH_UP = (
+    f"SELECT [vector_set], [revision], [epoch], [embedded_through], [complete] FROM memory.VectorSets WHERE {THE_SET}",
     "SELECT v.[passage], v.[vector], v.[revision], i.[revision] AS [item_revision], i.[session]"
     f" FROM memory.Vectors AS v CROSS JOIN memory.Items AS i WHERE v.{_OUR_SET} AND v.[revision] >"
     f" (SELECT MAX([revision]) FROM (SELECT {_unless_erased('@revision')} AS [revision]"
@@ -30,6 +32,15 @@ CATCH_UP = (
     " AND v.[revision] <= CASE WHEN s.[sketch] IS NULL THEN s.[through_revision] ELSE 0 END"
     f" WHERE s.{_OUR_SET} AND s.[through_revision] > {_unless_erased('@through_revision')}",
 )
+
+_MODELS_SET = f"(SELECT m.[vector_set] FROM memory.VectorSets AS m WHERE m.{OURS} AND m.[model] = @model)"
+
+
+@cache
+def catch_up(by_model: bool) -> Operation:
+    """The set's state, and its vectors and sketches from a cursor on. `by_model` spares a look-up of the set."""
+    return query(*(answer.replace("@vector_set", _MODELS_SET) if by_model else answer for answer in _CATCH_UP))
+
 
 _UNSKETCHED = f"FROM memory.Vectors WHERE {_OUR_SET} AND [revision] > {_SKETCHED}"
 # A sketch to make again; and the range of the next one, which is due once @most vectors are in none.

@@ -13,14 +13,16 @@ BATCH_CHARACTERS = 4_000_000
 MOST_RACES = 200
 
 
-def batches(items: Iterable[T], characters: Callable[[T], int] | None = None) -> Iterator[list[T]]:
+def batches(
+    items: Iterable[T], characters: Callable[[T], int] | None = None, rows: int | None = None
+) -> Iterator[list[T]]:
     """The items in order, in runs that are small enough for one transaction."""
     batch: list[T] = []
     size = 0
     for item in items:
         batch.append(item)
         size += characters(item) if characters else 0
-        if len(batch) >= BATCH_ROWS or size >= BATCH_CHARACTERS:
+        if len(batch) >= (rows or BATCH_ROWS) or size >= BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
     if batch:

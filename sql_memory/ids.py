@@ -15,6 +15,12 @@ def new_id() -> str:
     return f"{noise[:8]}-{noise[8:12]}-8{noise[12:15]}-{0x8000 | rest:04x}-{milliseconds:012x}"
 
 
+def new_bulk_id() -> str:
+    """Starts like the others of its moment, so that an index of ids as text takes many in a few of its pages."""
+    item_id = new_id()
+    return item_id[-5:-2] + item_id[3:]
+
+
 def ordering(item_id: str) -> str:
     """Text that sorts ids by age, the same way on every backend."""
     return item_id[24:] + item_id[19:23] + item_id[:8] + item_id[9:13] + item_id[14:18]

@@ -31,6 +31,7 @@ class _DefaultText(str):
 # Equal to the defaults that signatures promise, yet told apart from the same value given by a caller.
 USUAL_IMPORTANCE: int = _DefaultInt(3)
 NO_TEXT: str = _DefaultText("")
+_LEFT_OUT = _DefaultInt | _DefaultText | None
 
 
 def text(field: str, value: object) -> str:
@@ -132,7 +133,7 @@ def document(field: str, value: object) -> str:
     """Text as it is, or a dict or list as JSON."""
     if value is None:
         return ""
-    if not isinstance(value, Mapping | list | tuple):
+    if isinstance(value, str) or not isinstance(value, Mapping | list | tuple):
         return text(field, value)
     try:
         encoded = json.dumps(dict(value) if isinstance(value, Mapping) else value, ensure_ascii=False, allow_nan=False)
@@ -229,5 +230,7 @@ def fields(**given: object) -> dict[str, Any]:
 
 def unless_default(**given: object) -> dict[str, Any]:
     """Like `fields`, with None for each value that the caller left out."""
-    left_out = _DefaultInt | _DefaultText | None
-    return dict.fromkeys(given) | fields(**{k: v for k, v in given.items() if not isinstance(v, left_out)})
+    return {
+        field: None if isinstance(value, _LEFT_OUT) else _CHECKS.get(field, text)(field, value)
+        for field, value in given.items()
+    }

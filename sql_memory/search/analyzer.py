@@ -17,8 +17,8 @@ INDEX_VERSION = 2
 _LONGEST_TERM = 32
 # A text this short keeps its stop words, since they may be all that it has.
 _SHORT_TEXT = 12
+_LONGEST_PIECE = 64
 _PIECES_KEPT = 250_000
-_PUNCTUATION = ',.;:!?*"()[]'
 
 _HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HANGUL = "\u1100-\u11ff\uac00-\ud7af"
@@ -29,6 +29,8 @@ _UNSPACED = _HAN + _HANGUL + _KANA + _THAI_LAO_MYANMAR_KHMER
 _INDIC = "\u0900-\u0963\u0966-\u0dff\u0f18-\u0fbc"
 _EMOJI = "\u2600-\u27bf\u2b50\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
 _JOINERS = "-._@:/"
+# Makes a space of each ASCII character that no token has.
+_SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in f"{_JOINERS}'+#" else 32 for b in range(256))
 
 
 def _token_pattern(letter: str) -> str:
@@ -96,23 +98,22 @@ def tokens(text: str) -> list[Token]:
     return list(map(_token, unicode.token.findall(bare)))
 
 
-class _Pieces(dict[str, str]):
-    """What each run of text between spaces comes to. No token spans a space, and most pieces recur.
+class _Pieces(dict[bytes, str]):
+    """What each run of UTF-8 between separators comes to. No token spans a separator, and most pieces recur.
 
-    A value has the terms, a tab after each token, and between NULs each stop word that is kept. As text, values can
-    be joined and counted with no loop in Python, and give the garbage collector nothing to do.
+    A value has a space before each term, a tab after each token, and between NULs each stop word that is kept. As
+    text, values can be joined and counted with no loop in Python, and give the garbage collector nothing to do.
     """
 
-    def __missing__(self, piece: str) -> str:
-        # Most new pieces are an old one with punctuation. Sharing its value keeps the cache small.
-        bare = piece.strip(_PUNCTUATION)
-        if bare != piece:
+    def __missing__(self, piece: bytes) -> str:
+        # Most new pieces are an old one that ends a sentence. Sharing its value keeps the cache small.
+        if (bare := piece.strip(b".:")) != piece:
             analysed = self[bare]
-        elif piece.isascii() and piece.isalnum():
-            analysed = _spelled_out(_token(piece))
+        elif piece.isalnum():
+            analysed = _spelled_out(_token(piece.decode()))
         else:
-            analysed = "".join(map(_spelled_out, tokens(piece)))
-        if len(piece) <= _LONGEST_TERM:
+            analysed = "".join(map(_spelled_out, tokens(piece.decode(errors="surrogatepass"))))
+        if len(piece) <= _LONGEST_PIECE:
             if len(self) >= _PIECES_KEPT:
                 self.clear()
             self[piece] = analysed
@@ -124,19 +125,24 @@ _pieces = _Pieces()
 
 def _spelled_out(token: Token) -> str:
     if not token.is_stop_word:
-        return " ".join(token.whole + token.parts) + "\t"
+        return " ".join(("", *token.whole, *token.parts)) + "\t"
     # With a capital, a stop word may be part of a name, as in The Who.
-    return f"\0{token.parts[0]}\0\t" if token.text.istitle() and token.text != "I" else "\t"
+    return f"\0 {token.parts[0]}\0\t" if token.text.istitle() and token.text != "I" else "\t"
 
 
-def terms(text: str) -> tuple[list[str], int]:
-    """The text's terms, repeats included, and its length in words that carry meaning."""
-    analysed = "".join(map(_pieces.__getitem__, text.split()))
+def terms(text: str) -> tuple[str, int]:
+    """The text's terms, repeats included, and its length in words that carry meaning.
+
+    Each term follows a space, so that lists of terms can be joined in SQL.
+    """
+    analysed = "".join(map(_pieces.__getitem__, text.encode(errors="surrogatepass").translate(_SEPARATORS).split()))
     parts = analysed.split("\0")
-    listed = "".join(parts[::2]).split()
+    listed = "".join(parts[::2]).replace("\t", "")
     if listed and analysed.count("\t") > _SHORT_TEXT:
-        return listed + parts[1::2], len(listed)
-    return listed + [token.parts[0] for token in tokens(text) if token.is_stop_word], len(listed)
+        stop_words = parts[1::2]
+    else:
+        stop_words = [f" {token.parts[0]}" for token in tokens(text) if token.is_stop_word]
+    return listed + "".join(stop_words), listed.count(" ")
 
 
 def stems(text: str) -> set[str]:

@@ -1,7 +1,7 @@
 """Works out what the index holds about an item: its row in Items, and its passages."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -108,7 +108,7 @@ def entry(kind: Kind, item: Mapping[str, Any], owner: str = "ordering") -> Entry
                 "first_char": start,
                 "end_char": end,
                 "words": words,
-                "terms": _joined(terms) + labels,
+                "terms": terms + labels,
             }
         )
     return Entry(row, parts)
@@ -116,9 +116,4 @@ def entry(kind: Kind, item: Mapping[str, Any], owner: str = "ordering") -> Entry
 
 @lru_cache(maxsize=4096)
 def _label_terms(label: str) -> str:
-    return _joined(analyzer.terms(label)[0])
-
-
-def _joined(terms: Iterable[str]) -> str:
-    """A space before each term, so that lists of terms can be joined in SQL."""
-    return " ".join(("", *terms))
+    return analyzer.terms(label)[0]

@@ -23,7 +23,7 @@ _FRAME_TERMS = frozenset(
         "many total number amount different long often kind type sort time times day week month year ago since first"
         " last recent recently current currently previous mention tell say remind remember recall know think likely"
         " please suggest recommend give get take spend pass name order thing item related might"
-    )[0]
+    )[0].split()
 )
 _SYLLABLE_WEIGHT = 0.4
 _PARTICLES = "的了是在我你他她它们和也吗呢吧有不这那什么个은는이가을를에의도와과로"

@@ -45,7 +45,7 @@ _SMALL_TALK = frozenset(
         appreciate mean support kind words like love feel think make way will certainly course assist ask questions
         free need anytime pleasure woohoo yay since actually maybe
         """
-    )[0]
+    )[0].split()
 )
 
 

@@ -60,7 +60,7 @@ def test_what_was_erased_or_forgotten_stays_out_unless_asked_for(mem):
 
 
 def test_a_dry_run_reports_what_a_real_one_does_and_writes_nothing(mem, monkeypatch):
-    monkeypatch.setattr("sql_memory.importers.loading.intake.BATCH_ROWS", 2)
+    monkeypatch.setattr("sql_memory.importers.loading.intake.IMPORT_ROWS", 2)
     export(chat("a", DECIDED, "Fine"), chat("b", "Two"), chat("a", DECIDED), name="in/a.json")
     write("in/b.md", "A note")
     report = mem.mine("in", extract=True, dry_run=True)
@@ -70,7 +70,7 @@ def test_a_dry_run_reports_what_a_real_one_does_and_writes_nothing(mem, monkeypa
 
 
 def test_an_interrupted_run_is_resumed(mem, monkeypatch):
-    monkeypatch.setattr("sql_memory.importers.loading.intake.BATCH_ROWS", 2)
+    monkeypatch.setattr("sql_memory.importers.loading.intake.IMPORT_ROWS", 2)
     path, admit, calls = export(chat("a", *"12345")), Ledger._admit, iter([True, False])
 
     def interrupted(*arguments):
@@ -99,7 +99,7 @@ def test_a_run_that_is_overtaken_between_reading_and_writing_doubles_nothing(mem
 
 
 def test_runs_at_the_same_time_share_the_work(mem, monkeypatch):
-    monkeypatch.setattr("sql_memory.importers.loading.intake.BATCH_ROWS", 5)
+    monkeypatch.setattr("sql_memory.importers.loading.intake.IMPORT_ROWS", 5)
     texts = [str(number) for number in range(20)]
     path = export(chat("a", *texts))
     assert sum(in_threads(3, lambda _: mem.mine(path)["messages"])) == 20
@@ -111,7 +111,7 @@ def test_a_second_process_changes_nothing_whether_or_not_it_works(mem, monkeypat
     path = export(chat("a", "One 🔥", "API_TOKEN=" + "fake123abc", f"{OPENING}old{CLOSING}", "Four " * 400, "Five"))
     expected, alone = mem.mine(path), mem.items()
     monkeypatch.setattr("os.cpu_count", lambda: 2)
-    monkeypatch.setattr("sql_memory.importers.loading.intake.BATCH_ROWS", 2)
+    monkeypatch.setattr("sql_memory.importers.loading.intake.IMPORT_ROWS", 2)
     monkeypatch.setattr(preparing, "WORTH_A_PROCESS", 1)
     if program:
         monkeypatch.setattr(preparing, "_PROGRAM", program)

@@ -35,6 +35,8 @@ def connect(settings: Settings, busy_wait: float) -> sqlite3.Connection:
         connection.execute(PRAGMAS[settings.synchronous])
         connection.execute("PRAGMA secure_delete = ON")
         connection.execute("PRAGMA temp_store = MEMORY")
+        # In pages. A bulk write would otherwise copy each batch to the file, and sync twice more, before the next.
+        connection.execute("PRAGMA wal_autocheckpoint = 4000")
         # In KiB, and filled only as it is used. A search reads a few hundred scattered rows.
         connection.execute("PRAGMA cache_size = -32000")
     except BaseException:

@@ -24,6 +24,9 @@ NATIVE = {
 }
 
 _REWRITES = (
+    # Any error undoes the whole transaction, so SQLite need not copy pages in order to undo one statement. Not on the
+    # tables that users may have triggers on, whose own conflict clauses this would override.
+    (r"^(INSERT|UPDATE)(?= (?:INTO )?memory\.(?:Items|Passages|Namespaces|Imports|Vectors)\b)", r"\1 OR FAIL"),
     (r"\bmemory\.", ""),
     (f" {EXACT}", ""),
     (re.escape(NOW), "@now"),

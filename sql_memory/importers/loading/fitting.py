@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ... import clock, values
 from ...blocks import strip_blocks
-from ...ids import new_id
+from ...ids import new_bulk_id
 from ...kinds import FACT, FIELD_LENGTHS, MAX_TEXT_BYTES, MESSAGE, TODO, Kind, Record
 from ...masking import mask_secrets
 from ...search.entries import digest, without_hall_prefix
@@ -96,7 +96,7 @@ class Fitter:
         return None
 
     def _completed(self, kind: Kind, item: Record, given: Record) -> Record:
-        item["id"] = new_id()
+        item["id"] = new_bulk_id()
         item["wing"] = self._wing or clipped("wing", as_text(given.get("wing"))) or self._default_wing
         created = item["created_at"] = item.get("created_at") or item.get("at") or clock.now()
         item["at"] = item.get("at") or item.get(kind.start) or created

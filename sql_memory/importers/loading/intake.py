@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ...batching import BATCH_CHARACTERS, BATCH_ROWS, MOST_RACES, batches
+from ...batching import BATCH_CHARACTERS, MOST_RACES, batches
 from ...errors import BackendUnavailable
 from ...features.ledger import Arrival, Ledger
 from ...kinds import IMPORTED_KINDS, MEMORY, MESSAGE, Kind, Record
@@ -16,6 +16,8 @@ from .preparing import Preparer
 from .refreshing import Refresher
 from .report import Tally
 
+# More than other writes take: every commit rewrites pages all over the indexes.
+IMPORT_ROWS = 3000
 _EXTRACTED = "extracted"
 _CAPTURED_LIVE = ("claude-code", "openclaw")
 
@@ -65,7 +67,7 @@ class Intake:
             if not reading.keeps_sources:
                 record.fields["source"] = path + record.fields.get("source", "")
             self._hold(record, path, name)
-            if self._count >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
+            if self._count >= IMPORT_ROWS or self._characters >= BATCH_CHARACTERS:
                 self._advance()
         if is_barren and name:
             self.tally.skip(path, Skip(f"it holds nothing to keep (read as {name})"))
@@ -88,7 +90,7 @@ class Intake:
         self._offered = [each for each in messages if each.origin not in known]
         self._preparer.offer([each.record.fields for each in self._offered])
         for name, kind in IMPORTED_KINDS.items():
-            for batch in batches(due.get(name, [])):
+            for batch in batches(due.get(name, []), rows=IMPORT_ROWS):
                 self._store(kind, batch)
 
     def _hold(self, record: Item, path: str, name: str) -> None:
@@ -190,7 +192,7 @@ class Intake:
         taken = self._memory._taken_keys(keys)
         for key, (item, *_) in zip(keys, arrivals, strict=True):
             if key in taken:
-                item["key"] = f"{item['key'][:120]} #{item['id'][:8]}"
+                item["key"] = f"{item['key'][:120]} #{digest(item['id'])[:8]}"
             taken.add(key)
 
     def _note(self, each: _Pending, outcome: Skip | str) -> None:

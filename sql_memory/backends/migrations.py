@@ -53,8 +53,7 @@ def read_state(backend: Backend) -> SchemaState:
         if not any(column["table_name"].lower() == "schemaversions" for column in columns):
             _require_adoptable(backend, columns)
             return SchemaState(0, 0)
-    latest = backend.read(sql.LATEST_VERSION)[0]
-    state = SchemaState(latest[0]["version"], latest[0]["index_version"]) if latest else SchemaState(0, 0)
+    state = SchemaState(**backend.read(sql.LATEST_VERSION)[0][0])
     if state.version > LATEST_VERSION:
         raise SchemaError(
             f"{backend.where} has schema version {state.version}, which is newer than this release of sql-memory"

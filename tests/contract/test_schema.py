@@ -218,3 +218,27 @@ def test_a_column_that_cannot_be_indexed_is_refused_before_any_change(on_server,
     with SQLMemory(**database.place) as mem, pytest.raises(SchemaError, match="Sessions has session_key"):
         mem.ensure_schema()
     assert snapshot(database) == before
+
+
+def test_the_process_after_an_upgrade_does_not_go_through_the_index_again(database, own_mem, operations):
+    own_mem.remember("facts", "key", "a walrus")
+    # As a migration leaves its own row.
+    database.sql(f"UPDATE memory.SchemaVersions SET index_version = 0 WHERE version = {LATEST_VERSION}")
+    operations.clear()
+    with SQLMemory(**database.place, embedder=None) as later:
+        assert later.recall("facts", "key") == "a walrus"
+    assert [each for each in operations if each.changes] == []
+
+
+def test_an_sqlite_file_of_an_earlier_version_is_upgraded_with_its_index(monkeypatch):
+    earlier = migrations("sqlite")[:7]
+    with monkeypatch.context() as patch:
+        patch.setattr("sql_memory.backends.migrations.migrations", lambda dialect: earlier)
+        patch.setattr("sql_memory.backends.migrations.LATEST_VERSION", len(earlier))
+        with SQLMemory(path="old.db", embedder=None) as old:
+            ids = [set(one_of_each(old.scoped(name), "walrus walrus").values()) for name in ("a", "b")]
+            found = [column(old.scoped(name).search("walrus"), "id") for name in ("a", "b")]
+    with SQLMemory(path="old.db", embedder=None) as new:
+        assert [column(new.scoped(name).search("walrus"), "id") for name in ("a", "b")] == found
+        assert all(hits and set(hits) <= own for hits, own in zip(found, ids, strict=True))
+        assert (new.check(), new.ensure_schema()) == ([], [])

@@ -24,6 +24,7 @@ _ALL_PASSAGES = (
 )
 
 NATIVE = {
+    "its_passages": "CROSS JOIN Passages AS p",
     "vector_length": "s.[dimensions]",
     "add_terms": "INSERT INTO Terms (rowid, body)"
     f" SELECT p.[passage], {_prefixed(NAMESPACE_NUMBER)} {STAMPED_PASSAGES}",
@@ -43,6 +44,8 @@ NATIVE = {
     ") GROUP BY doc HAVING SUM(n) <> 0 OR SUM(size) <> 0)",
     "item_terms": f"i.[tag_terms] || {MARK_IF_IMPORTANT}",
     "with_term": f"Terms WHERE Terms MATCH {_quoted('a.[term]')}",
+    # FTS5 finds that out by itself.
+    "rarer_term": "NULL",
     "with_both_terms": f"SELECT rowid AS [passage] FROM Terms WHERE Terms MATCH {_quoted('a.[term]')}"
     f" || CASE WHEN a.[other] = a.[term] THEN '' ELSE ' ' || {_quoted('a.[other]')} END"
     # A mark that every eligible passage has lets FTS5 skip the others.

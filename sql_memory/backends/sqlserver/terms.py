@@ -30,6 +30,8 @@ _ADD_TERMS = "INSERT INTO memory.Terms ([namespace_number], [term], [passage], [
 _OUR_TERMS = f"memory.Terms AS t WHERE t.[namespace_number] = {NAMESPACE_NUMBER}"
 
 NATIVE = {
+    "its_passages": f"CROSS APPLY (SELECT TOP ({PASSAGES_PER_ITEM}) * FROM memory.Passages AS p"
+    f" WHERE {passages_of('i')} ORDER BY p.[passage]) AS p",
     "vector_length": "(s.[dimensions] + 2) / 3 * 4",
     "add_terms": f"{_ADD_TERMS} SELECT {NAMESPACE_NUMBER}, {_TERM}, p.[passage], COUNT(*) {_STAMPED_TERMS}"
     f" GROUP BY {_TERM}, p.[passage]",
@@ -47,10 +49,14 @@ NATIVE = {
     " GROUP BY [namespace_number], [term], [passage] HAVING SUM([frequency]) <> 0) AS wrong",
     "item_terms": f"CONCAT(i.[tag_terms], {MARK_IF_IMPORTANT})",
     "with_term": f"{_OUR_TERMS} AND t.[term] = a.[term]",
-    # From the other term, which is the rarer.
-    "with_both_terms": f"SELECT t.[passage] FROM {_OUR_TERMS} AND t.[term] = a.[other]"
+    # The partner, unless it is a mark that has as many passages as the term.
+    "rarer_term": "CASE WHEN o.[place] > 0 THEN o.[term] WHEN b.[count] > (SELECT COUNT(*) FROM"
+    f" (SELECT TOP (b.[count]) 1 AS [one] FROM {_OUR_TERMS} AND t.[term] = o.[term]) AS marked)"
+    " THEN o.[term] ELSE b.[term] END",
+    "with_both_terms": f"SELECT t.[passage] FROM {_OUR_TERMS} AND t.[term] = a.[rarer]"
     " AND (a.[other] = a.[term] OR EXISTS (SELECT 1 FROM memory.Terms AS u"
-    " WHERE u.[namespace_number] = t.[namespace_number] AND u.[term] = a.[term] AND u.[passage] = t.[passage]))",
+    " WHERE u.[namespace_number] = t.[namespace_number] AND u.[passage] = t.[passage]"
+    " AND u.[term] = CASE WHEN a.[rarer] = a.[term] THEN a.[other] ELSE a.[term] END))",
     "passage_list": "CAST(STRING_AGG(CAST(h.[passage] AS VARCHAR(MAX)), ',') AS VARCHAR(MAX))",
     "only_once": "",
 }

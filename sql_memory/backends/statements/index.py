@@ -59,6 +59,8 @@ def passages_of(item: str, most: int = PASSAGES_PER_ITEM) -> str:
     return f"p.[passage] >= {first} AND p.[passage] < {first} + {most}"
 
 
+# Joins Passages as `p` to each of many rows `i`, so that a planner looks up theirs and does not go through all.
+ITS_PASSAGES = "{{its_passages}}"
 STAMPED_PASSAGES = f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE {STAMPED} AND {passages_of('i')}"
 
 LOCK = (

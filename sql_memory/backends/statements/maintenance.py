@@ -40,7 +40,7 @@ _LISTED = "FROM LIST(@orderings) AS o CROSS JOIN memory.Items AS i"
 _IS_LISTED = f"i.{OURS} AND i.[ordering] = o.[value]"
 ENTRIES = query(
     f"SELECT {names(('revision', *index.ENTRY_COLUMNS), 'i')} {_LISTED} WHERE {_IS_LISTED}",
-    f"SELECT i.[ordering], {names(index.PASSAGE_COLUMNS, 'p')} {_LISTED} CROSS JOIN memory.Passages AS p"
+    f"SELECT i.[ordering], {names(index.PASSAGE_COLUMNS, 'p')} {_LISTED} {index.ITS_PASSAGES}"
     f" WHERE {_IS_LISTED} AND {index.passages_of('i')} ORDER BY p.[passage]",
 )
 
@@ -59,7 +59,7 @@ def _is_orphan(item: str) -> str:
     )
 
 
-OUR_PASSAGES = f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE i.{OURS} AND {index.passages_of('i')}"
+OUR_PASSAGES = f"FROM memory.Items AS i {index.ITS_PASSAGES} WHERE i.{OURS} AND {index.passages_of('i')}"
 _TOTALS = {
     "passages": f"(SELECT COUNT(*) {OUR_PASSAGES})",
     "words": f"(SELECT COALESCE(SUM(CAST(p.[words] AS BIGINT)), 0) {OUR_PASSAGES})",

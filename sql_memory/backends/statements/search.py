@@ -31,8 +31,8 @@ _PROBES = (
     " FROM counts WHERE [count] > 0),"
     f" partners AS (SELECT [term], [place] FROM rarest UNION ALL SELECT '{KEPT_MARK}', 0"
     f" UNION ALL SELECT '{IMPORTANT_MARK}', 0),"
-    " probes AS (SELECT [term], [term] AS [other], [count], [spent] FROM rarest"
-    " UNION ALL SELECT b.[term], o.[term], b.[count], 0 FROM rarest AS b CROSS JOIN partners AS o"
+    " probes AS (SELECT [term], [term] AS [other], [term] AS [rarer], [count], [spent] FROM rarest"
+    " UNION ALL SELECT b.[term], o.[term], {{rarer_term}}, b.[count], 0 FROM rarest AS b CROSS JOIN partners AS o"
     f" WHERE b.[count] > @most AND b.[place] <= {_PAIRED_TERMS} AND o.[place] < b.[place])"
 )
 _SESSION_END = f"(SELECT {{}}([number]) FROM memory.Items WHERE {OURS} AND [session] = @session) * {PASSAGES_PER_ITEM}"

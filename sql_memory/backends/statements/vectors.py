@@ -1,7 +1,7 @@
 """Keeping the vectors of a model in step with the passages."""
 
 from ..operation import LIMIT, Guard, Operation, RowSet, insert, parameters, query
-from .index import HOLD, OURS, PASSAGES_PER_ITEM, passages_of
+from .index import HOLD, ITS_PASSAGES, OURS, PASSAGES_PER_ITEM, passages_of
 
 EMBEDDED_PASSAGES = 1024
 
@@ -26,7 +26,7 @@ ADD_SET = Operation(
 )
 
 _PENDING = (
-    f"FROM memory.Items AS i CROSS JOIN memory.Passages AS p WHERE i.{OURS} AND i.[revision] > @embedded_through"
+    f"FROM memory.Items AS i {ITS_PASSAGES} WHERE i.{OURS} AND i.[revision] > @embedded_through"
     f" AND {passages_of('i', most=EMBEDDED_PASSAGES)} AND NOT EXISTS"
     " (SELECT 1 FROM memory.Vectors AS v WHERE v.[passage] = p.[passage] AND v.[vector_set] = @vector_set)"
 )

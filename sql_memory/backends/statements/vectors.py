@@ -25,10 +25,16 @@ ADD_SET = Operation(
     [_SETS],
 )
 
+
+def _has_no_vector(row: str) -> str:
+    """As a count, and with the sum, a planner that has no statistics yet cannot read the whole set for each row."""
+    its_own = f"v.[passage] = {row}.[passage] AND v.[vector_set] + 0 = @vector_set"
+    return f"(SELECT COUNT(*) FROM memory.Vectors AS v WHERE {its_own}) = 0"
+
+
 _PENDING = (
     f"FROM memory.Items AS i {ITS_PASSAGES} WHERE i.{OURS} AND i.[revision] > @embedded_through"
-    f" AND {passages_of('i', most=EMBEDDED_PASSAGES)} AND NOT EXISTS"
-    " (SELECT 1 FROM memory.Vectors AS v WHERE v.[passage] = p.[passage] AND v.[vector_set] = @vector_set)"
+    f" AND {passages_of('i', most=EMBEDDED_PASSAGES)} AND {_has_no_vector('p')}"
 )
 # The revision is read first, so every item up to it is among those that the second answer looks at.
 PENDING = query(
@@ -56,8 +62,7 @@ STORE = Operation(
                 "vector": "r.[vector]",
             },
             f"FROM {_VECTORS} CROSS JOIN memory.Items AS i WHERE i.[number] = r.[passage] / {PASSAGES_PER_ITEM}"
-            f" AND i.{OURS} AND i.[revision] + 0 = r.[seen_revision] AND NOT EXISTS"
-            " (SELECT 1 FROM memory.Vectors AS v WHERE v.[passage] = r.[passage] AND v.[vector_set] = @vector_set)",
+            f" AND i.{OURS} AND i.[revision] + 0 = r.[seen_revision] AND {_has_no_vector('r')}",
         ),
     ),
     row_sets=[_VECTORS],

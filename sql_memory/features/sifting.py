@@ -110,6 +110,9 @@ class Findings:
         """The kind of each item in the right place that stays, though its earlier values may not."""
         self._session_summaries: set[str] = set()
         self._made_from: dict[str, list[str]] = defaultdict(list)
+        self._emptied: dict[str, Record] = {}
+        """The sessions that go with a source if all their messages do, by name."""
+        self._sessions_met: set[str] = set()
         for number, row in rows:
             part = parts[number]
             if part.name in KINDS:
@@ -120,6 +123,7 @@ class Findings:
                 self._sift_session(row)
             elif part is DERIVATION:
                 self._made_from[row["source_id"]].append(row["derived_id"])
+        self.sessions += [row for name, row in self._emptied.items() if name in self._sessions_met]
 
     def derived(self) -> list[str]:
         """The ids of whatever else goes, because it was made from something that does."""
@@ -138,6 +142,10 @@ class Findings:
 
     def _sift_item(self, item: Record) -> None:
         field = self._conditions.field_of(item)
+        if item.get("session") in self._emptied:
+            self._sessions_met.add(item["session"])
+            if field is None:
+                del self._emptied[item["session"]]
         if is_session_summary(item):
             self._session_summaries.add(item["id"])
         if field is None:
@@ -161,6 +169,8 @@ class Findings:
     def _sift_session(self, row: Record) -> None:
         conditions = self._conditions
         session = {"id": row["id"], "kind": SESSION.name, "session": row["session_key"], "at": row["started_at"]}
+        if conditions.source is not None and not row["metadata"]:
+            self._emptied[row["session_key"]] = described(session, "matches", "", row["session_key"])
         if not (conditions.is_in_place(session) and conditions.is_old_enough(row["ended_at"])):
             return
         field = conditions.field_with_text({"session": row["session_key"], "agent": row["agent"]})

@@ -72,13 +72,13 @@ class _Search:
         self, backend: Backend, meaning: Meaning, namespace: str, question: Question, filters: Record, limit: int
     ) -> None:
         self._backend = backend
-        self._meaning = meaning
         self._namespace = namespace
         self._question = question
         self._filters = filters
         self._limit = limit
         self._is_filtered = any(value is not None for value in filters.values())
-        self._matrix = meaning.matrix(namespace)
+        self._matrices = meaning.matrices()
+        self._matrix = self._matrices.of(namespace) if self._matrices else None
         self._queries: Vectors | None = None
         self._nearest = _NEAREST + limit
 
@@ -135,9 +135,9 @@ class _Search:
         if not found:
             return None
         totals, eligible = found[0], None
-        if matrix is not None:
+        if self._matrices and matrix is not None:
             eligible = numbers(on_vectors.pop()[0]) if only_eligible else None
-            self._matrix = self._meaning.catch_up(self._namespace, matrix, on_vectors, totals["revision"])
+            self._matrix = self._matrices.catch_up(self._namespace, matrix, on_vectors, totals["revision"])
         is_broad = eligible is not None and len(eligible) >= listed
         postings = Postings(posting_rows, self._question, totals["passages"], most)
         # Rollups have the words of many items, and would take the places of the originals.

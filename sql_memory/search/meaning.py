@@ -1,37 +1,28 @@
-"""Search by meaning: loads the model on first use, keeps vectors coming, and holds them in memory."""
+"""Search by meaning: loads the model on first use, and keeps vectors coming."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..backends.base import Answers, Backend
-from ..backends.statements import sketches as sketch_sql
+from ..backends.base import Backend
 from ..backends.statements import vectors as sql
 from ..errors import ConfigError, SQLMemoryError
 from ..forking import no_fork, on_fork
 from ..kinds import Record
 from ..settings import Settings
 from .background import Background
+from .notices import NOT_INSTALLED, warn_once
 
 if TYPE_CHECKING:
     from .embedding import Model, Vectors
-    from .matrix import Matrix
+    from .matrices import Matrices
 
-log = logging.getLogger("sql_memory")
 
 Embedder = Callable[[list[str]], Any] | Literal["auto"] | None
 
-_IDLE_SECONDS = 600
-# What a search gives the vectors of the latest writes.
-_PATIENCE = 0.3
 _RELOAD_SECONDS = 600
-_NOT_INSTALLED = "Search is on words only. Install sql-memory's semantic extra to search by meaning too."
-_CHANGED = "The embedding model has changed, so older items are found by their words only. Run reindex()."
-
-_warned: set[str] = set()
 
 
 class Meaning:
@@ -52,7 +43,7 @@ class Meaning:
 
     def _reset(self) -> None:
         self._loading = threading.Lock()
-        self._matrices: dict[str, Matrix] = {}
+        self._matrices: Matrices | None = None
 
     def notice_write(self, namespace: str) -> None:
         if self._embedder is not None and time.monotonic() >= self._next_load:
@@ -64,72 +55,22 @@ class Meaning:
 
     def close(self) -> None:
         self._background.stop()
-        self._matrices.clear()
-        self._embedder = self._model = None
+        self._embedder = self._model = self._matrices = None
 
-    def matrix(self, namespace: str) -> "Matrix | None":
-        """What is held of the namespace's vectors, for a search. None if that has to do with words alone."""
+    def matrices(self) -> "Matrices | None":
+        """None if search has to do with words alone."""
         try:
             model = self._load()
         except SQLMemoryError as error:
-            _warn_once(f"Search is on words only. {error}")
+            warn_once(f"Search is on words only. {error}")
             return None
         if model is None:
-            _warn_once(self._problem)
-            return None
-        from .matrix import Matrix
+            warn_once(self._problem)
+        elif self._matrices is None:
+            from .matrices import Matrices
 
-        self._background.wait_briefly(namespace, _PATIENCE)
-        for name, idle in list(self._matrices.items()):
-            if time.monotonic() - idle.used_at < _IDLE_SECONDS:
-                break
-            self._forget_matrix(name)
-        if (matrix := self._matrices.pop(namespace, None)) is None:
-            return Matrix(model, None)
-        # Put back last, so that the dict runs from the longest idle to the latest used.
-        self._matrices[namespace] = matrix
-        return matrix
-
-    def catch_up(self, namespace: str, matrix: "Matrix", answers: Answers, revision: int) -> "Matrix | None":
-        """Takes the answers to the matrix's cursor, at this revision of the namespace. None if there are no vectors."""
-        from .sketching import needs_work, read_sketches
-
-        states, vectors, sketch_rows = answers
-        is_first = matrix.vector_set is None
-        is_behind = not states or states[0]["embedded_through"] < revision
-        if states:
-            matrix.vector_set = states[0]["vector_set"]
-            matrix.catch_up(states[0], vectors, read_sketches(self._open_backend(), matrix, sketch_rows))
-        elif not is_first:
-            self._forget_matrix(namespace)
-            return None
-        if is_behind or needs_work(vectors, sketch_rows):
-            self.notice_write(namespace)
-        if not is_first:
-            return matrix
-        if is_behind or not states[0]["complete"]:
-            return self._after_waiting(namespace, matrix, revision)
-        return self._matrices.setdefault(namespace, matrix)
-
-    def _after_waiting(self, namespace: str, matrix: "Matrix", revision: int) -> "Matrix | None":
-        """For a first search that finds vectors missing. Another processor may have given them another tag."""
-        from .matrix import Matrix
-        from .vectors import find_set
-
-        self._background.wait_briefly(namespace, _PATIENCE)
-        backend = self._open_backend()
-        ours, others = find_set(backend, namespace, matrix.model)
-        _warn_once(_CHANGED if _has_changed(ours, others) else None)
-        if ours is None:
-            return None
-        if matrix.vector_set != ours["vector_set"]:
-            matrix = Matrix(matrix.model, ours["vector_set"])
-        matrix = self._matrices.setdefault(namespace, matrix)
-        answers = backend.read(sketch_sql.catch_up(by_model=False), namespace=namespace, **matrix.cursor())
-        return self.catch_up(namespace, matrix, answers, revision)
-
-    def _forget_matrix(self, namespace: str) -> None:
-        self._matrices.pop(namespace, None)
+            self._matrices = Matrices(model, self._open_backend, self._background)
+        return self._matrices
 
     def status(self, namespace: str) -> Record:
         words_only = {"search_mode": "words", "model": None, "vectors_pending": 0}
@@ -139,7 +80,7 @@ class Meaning:
             return words_only | {"search_notice": str(error)}
         if model is None:
             return words_only | {"search_notice": self._problem}
-        from .vectors import find_set
+        from .vectors import change_notice, find_set
 
         backend = self._open_backend()
         ours, others = find_set(backend, namespace, model)
@@ -147,12 +88,11 @@ class Meaning:
         # After a change of model, older items lack vectors too.
         place["embedded_through"] = ours["embedded_through"] if ours and ours["complete"] else 0
         pending = backend.read(sql.COUNT_PENDING, namespace=namespace, **place)[0][0]["count"]
-        notice = _CHANGED if _has_changed(ours, others) else None
         return {
             "search_mode": "words and meaning",
             "model": model.name,
             "vectors_pending": pending,
-            "search_notice": notice,
+            "search_notice": change_notice(ours, others),
         }
 
     def reindex(self, namespace: str) -> None:
@@ -169,7 +109,7 @@ class Meaning:
                 backend.run(sql.START_OVER, place | {"vector": bytes(model.dimensions)})
                 self._background.finish(name)
                 backend.run(sql.DROP_OTHER_SETS, place)
-                self._forget_matrix(name)
+        self._matrices = None
 
     def _step(self, namespace: str) -> bool:
         if (model := self._load()) is None:
@@ -195,10 +135,10 @@ class Meaning:
     def _new_model(self) -> "Model | None":
         needed = ("numpy", "onnxruntime", "tokenizers")
         if not callable(self._embedder) and not all(map(find_spec, needed)):
-            self._problem, self._next_load = _NOT_INSTALLED, float("inf")
+            self._problem, self._next_load = NOT_INSTALLED, float("inf")
             return None
         with no_fork:
-            from . import comparison, sketching, vectors  # noqa: F401
+            from . import comparison, matrices  # noqa: F401
             from .embedding import Model
             from .minilm import MiniLM
         if callable(self._embedder):
@@ -208,7 +148,7 @@ class Meaning:
         except Exception as error:
             self._problem = f"Search is on words only, since the model could not be loaded: {error}"
             self._next_load = time.monotonic() + _RELOAD_SECONDS
-            _warn_once(self._problem)
+            warn_once(self._problem)
             return None
         return Model(built_in)
 
@@ -218,18 +158,7 @@ def embed_query(model: "Model", texts: list[str]) -> "Vectors | None":
     try:
         vectors = model.embed(texts)
     except SQLMemoryError as error:
-        _warn_once(f"Search is on words only. {error}")
+        warn_once(f"Search is on words only. {error}")
         return None
     readable: Vectors = vectors[vectors.any(axis=1)]
     return readable if len(readable) else None
-
-
-def _has_changed(ours: Record | None, others: list[Record]) -> bool:
-    return not ours["complete"] if ours else any(each["embedded_through"] for each in others)
-
-
-def _warn_once(message: str | None) -> None:
-    if message and message not in _warned:
-        if len(_warned) < 100:
-            _warned.add(message)
-        log.warning("%s", message)

@@ -8,6 +8,7 @@ from ..kinds import KINDS, Record
 from .analyzer import is_mostly_latin
 from .embedding import Model, to_bytes
 from .lookup import fetch_items
+from .notices import CHANGED
 
 _BATCH = 64
 
@@ -17,6 +18,12 @@ def find_set(backend: Backend, namespace: str, model: Model) -> tuple[Record | N
     sets = backend.read(sql.SETS, namespace=namespace)[0]
     ours = next((each for each in sets if model.made(each["model"], each["probe"])), None)
     return ours, [each for each in sets if each is not ours]
+
+
+def change_notice(ours: Record | None, others: list[Record]) -> str | None:
+    """Of what `find_set` returns."""
+    has_changed = not ours["complete"] if ours else any(each["embedded_through"] for each in others)
+    return CHANGED if has_changed else None
 
 
 def ensure_set(backend: Backend, namespace: str, model: Model) -> Record | None:

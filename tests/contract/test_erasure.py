@@ -220,3 +220,14 @@ def test_a_reader_is_waited_for_and_one_that_stays_is_reported():
             patient.scrub()
             leaving.join()
         assert on_disk(rb"lophon") == set()
+
+
+def test_erasing_a_source_takes_the_sessions_that_it_empties(mem):
+    for session in ("emptied", "continued", "with a context"):
+        mem.add_messages(session, [{"role": "user", "content": "Hello", "source": "export.json"}])
+    mem.add_messages("continued", [{"role": "user", "content": "Again"}])
+    mem.save_session_context("with a context", "Mine")
+    mem.start_session("silent")
+    mem.erase_where(source="export.json", dry_run=False)
+    assert set(column(mem.list_sessions(), "session")) == {"continued", "with a context", "silent"}
+    assert column(mem.items()) == ["Again"]

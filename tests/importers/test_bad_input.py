@@ -177,3 +177,8 @@ def test_streaming_reads_what_the_standard_library_reads(objects, chunk, is_inde
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jsonstream, "_CHUNK", chunk)
         assert list(jsonstream.objects(io.StringIO(text), text)) == objects
+
+
+def test_a_long_row_of_backticks_is_no_fence_and_no_hang(mem):
+    mem.mine(write("a.md", "`" * 300_000 + "x`\n\n# Later\nText"))
+    assert column(mem.items())[-1] == "# Later\nText"

@@ -6,8 +6,6 @@ Each size is filled, timed and compared with exhaustive search in processes of i
 
 import argparse
 import itertools
-import multiprocessing
-import resource
 import shutil
 import sqlite3
 import statistics
@@ -15,7 +13,6 @@ import sys
 import tempfile
 import time
 import uuid
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -23,6 +20,7 @@ if not __package__:
     sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from benchmarks.corpus import SESSION_LENGTH, Corpus, SummingEmbedder
+from benchmarks.processes import in_new_process, peak_megabytes
 from sql_memory import SQLMemory
 
 MESSAGES_PER_MEMORY = 10
@@ -93,8 +91,7 @@ def time_searches(args, size, with_model):
         for name, given in {"one session": {"session": "s1"}, "memories only": {"kinds": "memory"}}.items():
             times = milliseconds(args, lambda text, given=given: memory.search(text, **given), args.questions[:20])
             figures[f"search {mode}, {name}"] = statistics.median(times)
-    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return figures | {f"peak memory {mode} (MB)": kilobytes / 1024}
+    return figures | {f"peak memory {mode} (MB)": peak_megabytes()}
 
 
 def time_other_calls(args, size):
@@ -113,7 +110,7 @@ def time_other_calls(args, size):
         }
         figures = {name: statistics.median(milliseconds(args, call, texts)) for name, call in calls.items()}
         figures["context, with a query"] = statistics.median(milliseconds(args, memory.context, args.questions))
-    return figures | {"file (MB)": (args.keep / f"{size}.db").stat().st_size / 2**20}
+    return figures | {"file (MB)": (args.keep / f"{size}.db").stat().st_size / 1e6}
 
 
 def compare_with_exhaustive(args, size, with_model):
@@ -122,11 +119,6 @@ def compare_with_exhaustive(args, size, with_model):
     with open_store(args, size, with_model) as memory:
         mode = "with the model" if with_model else "on words"
         return {f"{name}, {mode} (%)": 100 * share for name, share in shares_found(memory, args.questions).items()}
-
-
-def in_new_process(function, *arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(function, *arguments).result()
 
 
 def measure(args, size):

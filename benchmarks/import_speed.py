@@ -8,17 +8,14 @@ DATA is LongMemEval or LoCoMo (see datasets.py), whose turns are the messages. E
 import argparse
 import itertools
 import json
-import multiprocessing
 import random
-import resource
 import sqlite3
-import sys
 import tempfile
-import time
 import uuid
 from pathlib import Path
 
 from benchmarks.datasets import data_files, read_cases
+from benchmarks.processes import in_new_process, measured
 from sql_memory import SQLMemory
 
 
@@ -90,25 +87,11 @@ def plain(export, database):
     return count
 
 
-def measured(load, export, database):
-    """CPU time of this process, and of any that it starts. The peak is the sum of theirs."""
-    wall, cpu = time.perf_counter(), time.process_time()
-    count = load(export, database)
-    own, children = resource.getrusage(resource.RUSAGE_SELF), resource.getrusage(resource.RUSAGE_CHILDREN)
-    peak = (own.ru_maxrss + children.ru_maxrss) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return count, time.perf_counter() - wall, time.process_time() - cpu, children.ru_utime + children.ru_stime, peak
-
-
-def in_new_process(function, *arguments):
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(function, arguments)
-
-
-def main():
+def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--megabytes", type=float, nargs="+", default=[50, 500])
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(argv)
     for megabytes in arguments.megabytes:
         with tempfile.TemporaryDirectory() as folder:
             export = Path(folder, "conversations.json")

@@ -3,7 +3,6 @@
 import argparse
 import random
 import re
-import resource
 import statistics
 import sys
 import tempfile
@@ -16,9 +15,10 @@ if not __package__:
     sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from benchmarks.datasets import read_cases
+from benchmarks.processes import peak_megabytes
 from sql_memory import SQLMemory
+from sql_memory.summaries.calendar import LEVELS
 
-LEVELS = ("day", "week", "month", "year")
 LATER = "2100-01-01"
 RANDOM_DRAWS = 20
 
@@ -95,10 +95,6 @@ def milliseconds(call, times=200):
         call()
         spent.append(time.process_time() - start)
     return 1000 * statistics.median(spent)
-
-
-def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def years(file, entries):

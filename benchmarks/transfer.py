@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.corpus import SESSION_LENGTH, Corpus
-from benchmarks.import_speed import in_new_process, measured
+from benchmarks.processes import in_new_process, measured
 from sql_memory import SQLMemory
 
 
@@ -87,18 +87,18 @@ JOBS = {
 }
 
 
-def main():
+def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--messages", type=int, nargs="+", default=[10_000, 100_000])
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(argv)
     for count in arguments.messages:
         with tempfile.TemporaryDirectory() as name:
             folder, database = Path(name), Path(name, "store.db")
             in_new_process(generate, arguments.data, database, count)
             print(f"{count:,} messages, {database.stat().st_size / 1e6:,.0f} MB")
             for label, job in JOBS.items():
-                _, wall, cpu, peak = in_new_process(measured, job, folder, database)
+                _, wall, cpu, _, peak = in_new_process(measured, job, folder, database)
                 print(f"  {label:28} wall {wall:6.2f} s  CPU {cpu:6.2f} s  peak {peak:4.0f} MB", flush=True)
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from benchmarks import recall, speed
+from benchmarks import import_speed, recall, speed, transfer
 from benchmarks.trials.timing import Times, row
 from benchmarks.trials.turns import Conversations
 from sql_memory import SQLMemory
@@ -68,3 +68,14 @@ def test_the_trial_of_one_backend_fills_it_and_reports_every_operation(capsys, m
     assert capsys.readouterr().out.count("| queue, claim and complete |") == 2
     with SQLMemory("mine", namespace="speed-5") as mem:
         assert len(mem.get_recent("turns")) == 5 + 3
+
+
+def test_the_import_and_transfer_benchmarks_report_every_job(capsys, monkeypatch):
+    turns = [{"role": "user", "content": f"The {animal} is asleep on the ice."} for animal in ("walrus", "seal")]
+    Path("a.jsonl").write_text(json.dumps({"sessions": [{"messages": turns}], "questions": []}))
+    for module in (import_speed, transfer):
+        monkeypatch.setattr(module, "in_new_process", lambda function, *arguments: function(*arguments))
+    import_speed.main(["a.jsonl", "--megabytes", "0.01"])
+    transfer.main(["a.jsonl", "--messages", "500"])
+    jobs = [line.partition(" wall ")[0].strip() for line in capsys.readouterr().out.splitlines() if " wall " in line]
+    assert jobs == ["mine", "mine again", "sqlite3 + FTS5", *transfer.JOBS]

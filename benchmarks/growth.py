@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import uuid
+from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
@@ -121,13 +122,16 @@ def compare_with_exhaustive(args, size, with_model):
         return {f"{name}, {mode} (%)": 100 * share for name, share in shares_found(memory, args.questions).items()}
 
 
-def measure(args, size):
+def measure(args, sizes):
+    """A column for each size. They take turns, so that a slow spell of the machine does not fall on one."""
     modes = (False,) if args.words_only else (False, True)
-    figures = {}
-    for step in (time_searches, compare_with_exhaustive):
-        for with_model in modes:
-            figures |= in_new_process(step, args, size, with_model)
-    return figures | in_new_process(time_other_calls, args, size)
+    columns = {size: defaultdict(list) for size in sizes}
+    steps = [(time_searches, with_model) for with_model in modes] * args.rounds
+    steps += [(compare_with_exhaustive, with_model) for with_model in modes] + [(time_other_calls,)] * args.rounds
+    for (step, *mode), size in itertools.product(steps, sizes):
+        for name, figure in in_new_process(step, args, size, *mode).items():
+            columns[size][name].append(figure)
+    return [{name: statistics.median(figures) for name, figures in column.items()} for column in columns.values()]
 
 
 def main(argv=None):
@@ -135,6 +139,7 @@ def main(argv=None):
     parser.add_argument("data", help="LoCoMo's file, for its sentences, speakers and questions")
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
     parser.add_argument("--questions", type=int, default=200, help="how many are timed")
+    parser.add_argument("--rounds", type=int, default=5, help="how often; the median counts")
     parser.add_argument("--words-only", action="store_true", help="skip the runs with the model")
     parser.add_argument("--model-path", help="the model's folder, if it is not to be downloaded")
     parser.add_argument("--cpu", action="store_true", help="report CPU time, which a busy machine disturbs less")
@@ -152,7 +157,7 @@ def main(argv=None):
             if smaller and not (args.keep / f"{size}.db").exists():
                 shutil.copy(args.keep / f"{smaller}.db", args.keep / f"{size}.db")
             in_new_process(fill, args, size)
-        columns = [measure(args, size) for size in sizes]
+        columns = measure(args, sizes)
     print(f"| ms, unless stated | {' | '.join(f'{size:,}' for size in sizes)} |\n|---|{'--:|' * len(sizes)}")
     for name in columns[0]:
         cells = (f"{column[name]:.{2 if column[name] < 2 else 1 if column[name] < 100 else 0}f}" for column in columns)

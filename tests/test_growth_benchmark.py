@@ -13,7 +13,7 @@ def test_each_size_is_filled_timed_and_compared_with_exhaustive_search(capsys, m
     questions = [{"text": f"Where is the {animal}?"} for animal in ("walrus", "seal", "fox")]
     Path("a.jsonl").write_text(json.dumps({"sessions": [{"messages": turns}], "questions": questions}))
     monkeypatch.setattr(growth, "in_new_process", lambda function, *arguments: function(*arguments))
-    growth.main(["a.jsonl", "--sizes", "500", "1000", "--keep", "stores", "--model-path", model_path])
+    growth.main(["a.jsonl", "--sizes", "500", "1000", "--rounds", "1", "--keep", "stores", "--model-path", model_path])
     cells = [line.strip("| ").split(" | ") for line in capsys.readouterr().out.splitlines()[2:]]
     figures = {name: list(map(float, values)) for name, *values in cells}
     assert figures["of exhaustive search's first 10, found, on words (%)"] == [100, 100]

@@ -86,3 +86,25 @@ def test_the_example_talks_to_an_openai_compatible_endpoint():
             mem.flush()
             assert (column(mem.search("hound")), mem.status()["model"]) == (["dog"], "tiny")
         server.shutdown()
+
+
+def test_a_search_by_meaning_ends_while_python_is_exiting():
+    program = """
+import gc, os
+from sql_memory import SQLMemory
+
+class Agent:
+    def __init__(self):
+        self.memory, self.cycle = SQLMemory(path="late.db", embedder=lambda texts: [[1.0] for _ in texts]), self
+        self.memory.remember("facts", "key", "a walrus")
+        self.memory.flush()
+        for _ in range(2):
+            self.memory.search("seal")
+
+    def __del__(self, write=os.write):
+        write(1, self.memory.search("seal")[0]["content"].encode())
+
+gc.set_threshold(10**8)
+Agent()
+"""
+    assert python("-c", program).stdout == "a walrus"

@@ -53,7 +53,7 @@ class Erasure(Sessions):
             else:
                 self._erase_found(found, derived, conditions)
             self.scrub()
-        return Rows([*found.items, *derived, *partly, *found.sessions, *found.contexts])
+        return Rows([*found.items, *derived, *partly, *found.sessions, *found.emptied(), *found.contexts])
 
     def _sift(self, conditions: Conditions) -> Findings:
         self._outbox.drain(self._namespace)
@@ -65,7 +65,10 @@ class Erasure(Sessions):
 
     def _erase_found(self, found: Findings, derived: list[Record], conditions: Conditions) -> None:
         """Whatever leads to something else goes after it, so that an interrupted call can be repeated."""
-        self._erase_many(_ids([*derived, *found.items]))
+        self._erase_batches(_ids(derived))
+        for sessions in batches(found.emptied_as_read()):
+            self._run(sql.EMPTIED_SESSIONS, sessions=sessions)
+        self._erase_many(_ids(found.items))
         self._unquote(_ids(list(found.versions.values())))
         for numbers in batches(found.versions):
             self._run(sql.VERSIONS, numbers=numbers, ids=_ids([found.versions[number] for number in numbers]))

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -111,8 +111,8 @@ class Findings:
         self._session_summaries: set[str] = set()
         self._made_from: dict[str, list[str]] = defaultdict(list)
         self._emptied: dict[str, Record] = {}
-        """The sessions that go with a source if all their messages do, by name."""
-        self._sessions_met: set[str] = set()
+        """By name, the sessions that go with a source if all their messages do."""
+        self._messages: Counter[str] = Counter()
         for number, row in rows:
             part = parts[number]
             if part.name in KINDS:
@@ -123,12 +123,21 @@ class Findings:
                 self._sift_session(row)
             elif part is DERIVATION:
                 self._made_from[row["source_id"]].append(row["derived_id"])
-        self.sessions += [row for name, row in self._emptied.items() if name in self._sessions_met]
+
+    def emptied(self) -> list[Record]:
+        """The sessions that erasing a source leaves empty."""
+        return [row for name, row in self._emptied.items() if self._messages[name]]
+
+    def emptied_as_read(self) -> list[Record]:
+        """Each one's id, its name, and how many messages it had."""
+        counted = ((name, row, self._messages[name]) for name, row in self._emptied.items())
+        return [{"id": row["id"], "session": name, "count": count} for name, row, count in counted if count]
 
     def derived(self) -> list[str]:
         """The ids of whatever else goes, because it was made from something that does."""
         gone = {row["id"] for row in self.items}
-        summaries = (item_id for row in self.sessions for item_id in self._made_from.get(row["id"], ()))
+        sessions = (*self.sessions, *self.emptied())
+        summaries = (item_id for row in sessions for item_id in self._made_from.get(row["id"], ()))
         found = [item_id for item_id in summaries if item_id not in gone]
         sources = [*gone, *found]
         gone.update(found)
@@ -143,7 +152,7 @@ class Findings:
     def _sift_item(self, item: Record) -> None:
         field = self._conditions.field_of(item)
         if item.get("session") in self._emptied:
-            self._sessions_met.add(item["session"])
+            self._messages[item["session"]] += 1
             if field is None:
                 del self._emptied[item["session"]]
         if is_session_summary(item):

@@ -27,7 +27,8 @@ def rules_of(folder: File) -> Iterator[GitIgnoreSpec]:
             lines = file.whole_text(limits.DOCUMENT_BYTES).split("\n")
         except Unreadable as error:
             raise Unreadable(f"its {file.name} is needed, and {error}") from None
-        yield GitIgnoreSpec(list(_patterns(lines)))
+        # pathspec would take re2 or Hyperscan where they are installed, and those cannot look ahead.
+        yield GitIgnoreSpec(list(_patterns(lines)), backend="simple")
 
 
 def _patterns(lines: list[str]) -> Iterator[Any]:

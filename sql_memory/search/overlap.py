@@ -1,6 +1,7 @@
 """Runs two steps at once, where each mostly waits: for the database, or for native code."""
 
 import _thread
+import sys
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -10,6 +11,9 @@ U = TypeVar("U")
 
 def both(aside: Callable[[], T], here: Callable[[], U]) -> tuple[T, U]:
     """`here` runs in the calling thread. An error of either is raised in that thread."""
+    if sys.is_finalizing():
+        # A new thread would never run.
+        return aside(), here()
     results: list[T] = []
     errors: list[BaseException] = []
     running = _thread.allocate_lock()
@@ -30,7 +34,9 @@ def both(aside: Callable[[], T], here: Callable[[], U]) -> tuple[T, U]:
         # Python may start no thread once it is exiting.
         return aside(), here()
     ours = here()
-    running.acquire()
+    # On Windows, Ctrl-C does not end a wait for a lock.
+    while not running.acquire(timeout=0.1):
+        pass
     if errors:
         raise errors.pop()
     return results[0], ours

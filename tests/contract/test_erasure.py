@@ -222,12 +222,21 @@ def test_a_reader_is_waited_for_and_one_that_stays_is_reported():
         assert on_disk(rb"lophon") == set()
 
 
-def test_erasing_a_source_takes_the_sessions_that_it_empties(mem):
-    for session in ("emptied", "continued", "with a context"):
+def test_erasing_a_source_takes_the_sessions_that_it_empties(mem, monkeypatch):
+    kept = {"continued", "with a context", "continued meanwhile", "with a context meanwhile"}
+    for session in ("emptied", *kept):
         mem.add_messages(session, [{"role": "user", "content": "Hello", "source": "export.json"}])
-    mem.add_messages("continued", [{"role": "user", "content": "Again"}])
+    say(mem, "continued", "Again")
     mem.save_session_context("with a context", "Mine")
     mem.start_session("silent")
+    erase_found = SQLMemory._erase_found
+
+    def after_another_writer(*arguments):
+        say(mem, "continued meanwhile", "Again")
+        mem.save_session_context("with a context meanwhile", "Mine")
+        erase_found(*arguments)
+
+    monkeypatch.setattr(SQLMemory, "_erase_found", after_another_writer)
     mem.erase_where(source="export.json", dry_run=False)
-    assert set(column(mem.list_sessions(), "session")) == {"continued", "with a context", "silent"}
-    assert column(mem.items()) == ["Again"]
+    assert set(column(mem.list_sessions(), "session")) == {*kept, "silent"}
+    assert column(mem.items()) == ["Again", "Again"]

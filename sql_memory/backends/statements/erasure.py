@@ -1,7 +1,7 @@
 """Erasing what is not a whole item, and emptying a namespace."""
 
 from ...kinds import EVENT, MESSAGE, SESSION_SOURCE
-from ..operation import EXACT, Operation, query
+from ..operation import EXACT, Operation, RowSet, query
 from . import index, items, rollups
 from .index import OURS
 from .transfer import DERIVATION, PARTS, SESSION, select
@@ -32,6 +32,17 @@ SESSIONS = Operation(
         f"DELETE FROM memory.Sessions WHERE {OURS} AND [id] IN {_IDS}",
         f"DELETE FROM memory.Derivations WHERE {OURS} AND [source_id] IN {_IDS}",
     )
+)
+_EMPTIED = RowSet("sessions", "s", ("id", "session", "count"))
+# Not one that has had a context or a message added since it was read.
+EMPTIED_SESSIONS = Operation(
+    (
+        *index.LOCK,
+        f"DELETE FROM memory.Sessions WHERE {OURS} AND COALESCE(DATALENGTH([metadata]), 0) = 0"
+        f" AND [id] IN (SELECT s.[id] FROM {_EMPTIED} WHERE s.[count] ="
+        f" (SELECT COUNT(*) FROM memory.Messages AS m WHERE m.{OURS} AND m.[session] = s.[session]))",
+    ),
+    row_sets=[_EMPTIED],
 )
 CONTEXTS = Operation([f"UPDATE memory.Sessions SET [metadata] = '' WHERE {OURS} AND [id] IN {_IDS}"])
 

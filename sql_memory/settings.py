@@ -18,10 +18,10 @@ IN_MEMORY = ":memory:"
 _LOCATIONS = ("path", "server", "connection_string")
 _SERVER_ONLY = ("server", "port", "database", "user", "password", "connection_string")
 SECRETS = ("password", "connection_string")
-_SERVER = re.compile(
-    r"(?:tcp:\s*)?(?:\[(?P<bracketed>[0-9a-f:.%\w]+)\]|(?P<ipv6>[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)"
-    r"|(?P<host>\(local\)|[\w.-]+))(?:\\+(?P<instance>[\w$#-]+))?(?:\s*[,:]\s*(?P<port>\d+))?",
-    re.IGNORECASE,
+# Compiled on first use, since a process with an SQLite file never needs it.
+_SERVER = (
+    r"(?i)(?:tcp:\s*)?(?:\[(?P<bracketed>[0-9a-f:.%\w]+)\]|(?P<ipv6>[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*)"
+    r"|(?P<host>\(local\)|[\w.-]+))(?:\\+(?P<instance>[\w$#-]+))?(?:\s*[,:]\s*(?P<port>\d+))?"
 )
 
 
@@ -75,7 +75,7 @@ class Settings:
         return f"Settings({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
     def _split_server(self, server: str) -> None:
-        parts = _SERVER.fullmatch(server)
+        parts = re.fullmatch(_SERVER, server)
         if not parts or not 0 < int(parts["port"] or 1) < 65536:
             # Not quoted: people paste whole connection strings here.
             raise ConfigError(

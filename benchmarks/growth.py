@@ -134,6 +134,10 @@ def measure(args, sizes):
     return [{name: statistics.median(figures) for name, figures in column.items()} for column in columns.values()]
 
 
+def _decimals(figure):
+    return sum(figure < limit for limit in (100, 2, 0.2))
+
+
 def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", help="LoCoMo's file, for its sentences, speakers and questions")
@@ -160,7 +164,7 @@ def main(argv=None):
         columns = measure(args, sizes)
     print(f"| ms, unless stated | {' | '.join(f'{size:,}' for size in sizes)} |\n|---|{'--:|' * len(sizes)}")
     for name in columns[0]:
-        cells = (f"{column[name]:.{2 if column[name] < 2 else 1 if column[name] < 100 else 0}f}" for column in columns)
+        cells = (f"{column[name]:.{_decimals(column[name])}f}" for column in columns)
         print(f"| {name} | {' | '.join(cells)} |")
 
 

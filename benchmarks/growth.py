@@ -15,16 +15,23 @@ import time
 import uuid
 from collections import defaultdict
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
 if not __package__:
     sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from benchmarks.corpus import SESSION_LENGTH, Corpus, SummingEmbedder
+from benchmarks.corpus import SESSION_LENGTH, START, Corpus, SummingEmbedder
 from benchmarks.processes import in_new_process, peak_megabytes
 from sql_memory import SQLMemory
 
 MESSAGES_PER_MEMORY = 10
+FILTERS = {
+    "one session": {"session": "s1"},
+    "one day": {"since": START, "until": START + timedelta(days=1)},
+    "a small wing": {"wing": "small"},
+    "memories only": {"kinds": "memory"},
+}
 
 
 def open_store(args, size, with_model, **settings):
@@ -41,7 +48,8 @@ def fill(args, size):
     with open_store(args, size, with_model=False, synchronous="normal") as memory:
         for number in range(size // SESSION_LENGTH):
             if not memory.get_messages(f"s{number}", 1):
-                memory.add_messages(f"s{number}", args.corpus.session(number))
+                wing = "small" if number in (1, size // SESSION_LENGTH - 1) else None
+                memory.add_messages(f"s{number}", args.corpus.session(number), wing=wing)
             if number % MESSAGES_PER_MEMORY == 0 and memory.recall("notes", f"k{number * SESSION_LENGTH}") is None:
                 memory.remember_many(
                     {"category": "notes", "key": f"k{key}", "content": message["content"], "at": message["at"]}
@@ -89,7 +97,7 @@ def time_searches(args, size, with_model):
             f"search {mode}, p95": statistics.quantiles(times, n=20)[-1],
             f"first search {mode}": first,
         }
-        for name, given in {"one session": {"session": "s1"}, "memories only": {"kinds": "memory"}}.items():
+        for name, given in FILTERS.items():
             times = milliseconds(args, lambda text, given=given: memory.search(text, **given), args.questions[:20])
             figures[f"search {mode}, {name}"] = statistics.median(times)
     return figures | {f"peak memory {mode} (MB)": peak_megabytes()}

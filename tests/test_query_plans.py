@@ -106,21 +106,38 @@ def test_a_plan_without_its_index_is_seen_to_scan(mem, operations):
         assert full_scans(connection, translate(operations[0]).answers[0])
 
 
-def test_ten_times_the_items_take_no_more_steps(monkeypatch):
-    """A walk along an index that passes over most rows looks harmless in a plan, so SQLite's steps are counted too."""
+@pytest.fixture
+def steps_of(monkeypatch):
+    """Counts SQLite's steps during a call, on a database in memory."""
     connection = sqlite3.connect(":memory:", isolation_level=None)
     monkeypatch.setattr(sqlite3, "connect", lambda *_, **__: connection)
 
-    def steps_of(call):
+    def count(call, *arguments, **named):
         taken = []
         connection.set_progress_handler(lambda: taken.append(1), 1)
-        call(mem)
+        call(*arguments, **named)
         connection.set_progress_handler(None, 1)
         return len(taken)
 
+    return count
+
+
+@pytest.mark.parametrize("given", [{"wing": "zoo"}, {"session": "old"}, {"until": "2002-01-01"}])
+def test_a_narrow_filter_does_not_look_up_what_it_leaves_out(steps_of, given):
+    with SQLMemory(path=":memory:") as mem:
+        mem.add_messages("old", [{"role": "user", "content": "walrus", "at": "2001-01-05"}], wing="zoo")
+        few = steps_of(mem.search, "walrus", **given)
+        say(mem, "new", *["walrus"] * 2000)
+        # Counting the term's passages takes three steps for each.
+        assert steps_of(mem.search, "walrus", **given) < few + 2000 * 5
+
+
+def test_ten_times_the_items_take_no_more_steps(steps_of):
+    """A walk along an index that passes over most rows looks harmless in a plan, so SQLite's steps are counted too."""
+
     def usual_steps():
         # Now and then a write also merges parts of the term index.
-        return {name: statistics.median(steps_of(call) for _ in range(5)) for name, call in BOUNDED.items()}
+        return {name: statistics.median(steps_of(call, mem) for _ in range(5)) for name, call in BOUNDED.items()}
 
     with SQLMemory(path=":memory:") as mem:
         mem.remember("oldest", "a key", "walrus")

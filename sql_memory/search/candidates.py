@@ -9,7 +9,7 @@ from .. import clock
 from ..backends.base import Backend
 from ..backends.statements import search as sql
 from ..backends.statements.index import KEPT_MARK, PASSAGES_PER_ITEM
-from ..kinds import FACT, SEARCHED, Record
+from ..kinds import DEFAULT_WING, FACT, SEARCHED, Record
 from .entries import PASSING_KINDS
 from .found import Found, read_candidates
 from .matches import Matches, Postings, numbers
@@ -50,6 +50,15 @@ def gather(
     while is_crowded_out:
         found, is_crowded_out = search.run(is_thorough=True)
     return found
+
+
+def _scope(filters: Record) -> sql.Scope:
+    """Of the filters that have an index, the one that is likely to let fewest items pass."""
+    if filters["session"] is not None:
+        return "session"
+    if filters["since"] or filters["until"]:
+        return "period"
+    return "kinds" if filters["wing_key"] in (None, DEFAULT_WING) else "wing"
 
 
 class _Words(NamedTuple):
@@ -120,7 +129,7 @@ class _Search:
         most, listed = (_NO_LIMIT, _NO_LIMIT) if is_thorough else (_POSTINGS + self._limit, _LISTED_ITEMS)
         by_model = matrix is not None and matrix.vector_set is None
         found, posting_rows, *on_vectors = self._backend.read(
-            sql.match(matrix is not None, by_model, only_eligible, filters["session"] is not None),
+            sql.match(matrix is not None, by_model, _scope(filters) if only_eligible else None),
             namespace=self._namespace,
             terms=list(self._question.weights),
             most=most,

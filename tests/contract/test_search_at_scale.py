@@ -61,6 +61,19 @@ def test_a_match_from_the_named_time_is_read_among_many_newer_ones(mem, monkeypa
     assert mem.search("Where did I hike in March 2023?")[0]["content"] == "I went hiking up a long hill"
 
 
+@pytest.mark.parametrize("places", [(0, 59), (20, 21, 22), tuple(range(0, 58, 2)), tuple(range(5, 40)), ()])
+def test_a_filter_finds_all_its_items_however_they_lie(mem, places):
+    """Scattered, together, just few enough to be gone through, too many, and none."""
+    theirs = {"wing": "Zoo", "at": "2001-01-05"}
+    ids = mem.remember_many(
+        {"category": "-", "key": str(place), "content": "walrus", **(theirs if place in places else {})}
+        for place in range(60)
+    )
+    for given in ({"wing": "zoo"}, {"until": "2002-01-01"}, {"wing": "zoo", "kinds": "memory", "since": "2001-01-05"}):
+        assert set(column(mem.search("walrus", 60, **given), "id")) == {ids[place] for place in places}
+    assert len(mem.search("walrus", 60, wing="Default")) == 60 - len(places)
+
+
 def test_expired_items_and_one_long_text_crowd_out_nothing(mem):
     wanted = remember_all(mem, ["walrus", "penguin"])
     remember_all(mem, ["walrus"] * 40, expires_at=clock.now() - timedelta(days=1))

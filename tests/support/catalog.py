@@ -6,20 +6,27 @@ import itertools
 import pkgutil
 from contextlib import suppress
 from functools import cache
+from typing import get_args
 
 from sql_memory.backends import statements
 from sql_memory.backends.operation import Operation
-from sql_memory.backends.statements import items
+from sql_memory.backends.statements import items, search
 from sql_memory.kinds import IMPORTED_KINDS, KINDS
 
 
+def domain_of(parameter):
+    """None for a parameter that keeps its default."""
+    if parameter.annotation == search.Scope | None:
+        return (None, *get_args(search.Scope))
+    if parameter.annotation is bool:
+        return (False, True)
+    return IMPORTED_KINDS if parameter.name == "kind_name" else None
+
+
 def builder_operations(builder):
-    """A cached builder's operations. Its parameters are flags or the name of a kind, or keep their default."""
-    domains = {
-        name: (False, True) if parameter.annotation is bool else IMPORTED_KINDS
-        for name, parameter in inspect.signature(builder).parameters.items()
-        if parameter.annotation is bool or name == "kind_name"
-    }
+    """A cached builder's operations."""
+    parameters = inspect.signature(builder).parameters
+    domains = {name: domain for name, parameter in parameters.items() if (domain := domain_of(parameter))}
     for values in itertools.product(*domains.values()):
         # A builder for the kinds that are searched refuses the others.
         with suppress(KeyError):

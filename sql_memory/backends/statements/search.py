@@ -1,8 +1,9 @@
 """Finding candidates for a search: first the passages that have its terms, and then their rows."""
 
 from functools import cache
+from typing import Literal
 
-from ...kinds import ROLLUP
+from ...kinds import DEFAULT_WING, ROLLUP
 from ..operation import LIMIT, Operation, names, query
 from .index import IMPORTANT_MARK, IN_VIEW, KEPT_MARK, OURS, PASSAGES_PER_ITEM
 from .items import FILTERS
@@ -35,40 +36,61 @@ _PROBES = (
     " UNION ALL SELECT b.[term], o.[term], {{rarer_term}}, b.[count], 0 FROM rarest AS b CROSS JOIN partners AS o"
     f" WHERE b.[count] > @most AND b.[place] <= {_PAIRED_TERMS} AND o.[place] < b.[place])"
 )
-_SESSION_END = f"(SELECT {{}}([number]) FROM memory.Items WHERE {OURS} AND [session] = @session) * {PASSAGES_PER_ITEM}"
-_NEAR_SESSION = (
-    f" AND m.[passage] >= {_SESSION_END.format('MIN')}"
-    f" AND m.[passage] < {_SESSION_END.format('MAX')} + {PASSAGES_PER_ITEM}"
-)
+
+# The filter by whose index the eligible items are sought.
+Scope = Literal["kinds", "session", "period", "wing"]
+_IN_SCOPE: dict[Scope, str] = {
+    "kinds": _OF_KINDS,
+    "session": "memory.Items AS i WHERE i.[session] = @session",
+    "period": f"{_OF_KINDS} AND i.[at] >= @period_start AND i.[at] <= @period_end",
+    "wing": f"{_OF_KINDS} AND i.[wing_key] = @wing_key AND i.[wing_key] <> '{DEFAULT_WING}'",
+}
+_PAST_EVERY_ITEM = f"CAST({2**62 // PASSAGES_PER_ITEM} AS BIGINT)"
+# Items are scattered if their span holds this many times as many.
+_SCATTERED = 4
 
 
-def _postings(only_eligible: bool, in_session: bool) -> str:
-    """Each probe's term, its count, and as one text the newest passages that have both terms."""
-    joined = f" CROSS JOIN memory.Items AS i WHERE i.[number] = m.[passage] / {PASSAGES_PER_ITEM} AND {_ELIGIBLE}"
-    joined += _NEAR_SESSION * in_session
-    newest = (
-        "SELECT m.[passage] FROM ({{with_both_terms}}) AS m"
-        f"{joined * only_eligible} ORDER BY m.[passage] DESC {_MOST}"
+def _span(numbers: str) -> str:
+    """The passages between which all these items lie. All passages, if the items are too many to go through."""
+    first = "CASE WHEN COUNT(*) < @limit THEN COALESCE(MIN([number]), 0) ELSE 0 END"
+    end = f"CASE WHEN COUNT(*) < @limit THEN COALESCE(MAX([number]) + 1, 0) ELSE {_PAST_EVERY_ITEM} END"
+    scattered = f"COUNT(*) < @limit AND COUNT(*) < (MAX([number]) - MIN([number])) / {_SCATTERED}"
+    return (
+        f"SELECT {first} * {PASSAGES_PER_ITEM} AS [first], {end} * {PASSAGES_PER_ITEM} AS [end],"
+        f" CASE WHEN {scattered} THEN 1 ELSE 0 END AS [scattered]"
+        f" FROM ({numbers} ORDER BY (SELECT NULL) {LIMIT}) AS few"
     )
+
+
+def _postings(scope: Scope | None) -> str:
+    """Each probe's term, its count, and as one text the newest passages that have both terms."""
+    item = f"m.[passage] / {PASSAGES_PER_ITEM}"
+    joined = f" CROSS JOIN memory.Items AS i WHERE i.[number] = {item} AND {_ELIGIBLE}" if scope else ""
+    probes = "probes AS a"
+    if scope and scope != "kinds":
+        # Where few items pass, each of a common term's passages would otherwise be looked up and turned down.
+        numbers = f"SELECT i.[number] FROM {_IN_SCOPE[scope]} AND i.{OURS}"
+        probes = f"({_span(numbers)}) AS span CROSS JOIN {probes}"
+        joined += " AND m.[passage] >= span.[first] AND m.[passage] < span.[end]"
+        joined += f" AND (span.[scattered] = 0 OR {item} IN ({numbers}))"
+    newest = f"SELECT m.[passage] FROM ({{{{with_both_terms}}}}) AS m{joined} ORDER BY m.[passage] DESC {_MOST}"
     return (
         f"{_PROBES} SELECT a.[term], a.[other], a.[count], CASE WHEN a.[spent] / {_READ_LISTS} <= @most"
-        f" THEN (SELECT {{{{passage_list}}}} FROM ({newest}) AS h) END AS [matched] FROM probes AS a"
+        f" THEN (SELECT {{{{passage_list}}}} FROM ({newest}) AS h) END AS [matched] FROM {probes}"
     )
 
 
 @cache
-def match(with_vectors: bool, by_model: bool, only_eligible: bool, in_session: bool) -> Operation:
-    """The totals with the rollups, and the postings. With vectors, the new ones and up to @limit eligible items."""
-    answers = [_TOTALS, _postings(only_eligible, in_session), *(catch_up(by_model).answers if with_vectors else ())]
-    if with_vectors and only_eligible:
-        scanned = (
-            "memory.Items AS i WHERE i.[session] = @session"
-            if in_session
-            else f"{_OF_KINDS} AND i.[at] >= @period_start AND i.[at] <= @period_end"
-        )
+def match(with_vectors: bool, by_model: bool, scope: Scope | None) -> Operation:
+    """The totals with the rollups, and the postings. With vectors, the new ones too.
+
+    With a `scope`, the filters apply, and the vectors come with up to @limit eligible items.
+    """
+    answers = [_TOTALS, _postings(scope), *(catch_up(by_model).answers if with_vectors else ())]
+    if with_vectors and scope:
         answers.append(
-            "SELECT {{passage_list}} AS [matched] FROM"
-            f" (SELECT i.[number] AS [passage] FROM {scanned} AND {_ELIGIBLE} ORDER BY (SELECT NULL) {LIMIT}) AS h"
+            "SELECT {{passage_list}} AS [matched] FROM (SELECT i.[number] AS [passage]"
+            f" FROM {_IN_SCOPE[scope]} AND {_ELIGIBLE} ORDER BY (SELECT NULL) {LIMIT}) AS h"
         )
     return query(*answers)
 

@@ -1,4 +1,4 @@
--- Leaves out of the indexes what no query reads.
+-- Leaves out of the indexes what no query reads, and adds one for wings.
 BEGIN IMMEDIATE;
 INSERT INTO SchemaVersions (version) VALUES (8);
 
@@ -6,6 +6,9 @@ INSERT INTO SchemaVersions (version) VALUES (8);
 DROP INDEX Items_by_category;
 CREATE INDEX Items_by_category ON Items (namespace, kind, category_key, at, ordering)
 WHERE kind = 'memory' OR kind = 'knowledge' OR kind = 'event' OR kind = 'fact' OR kind = 'rollup';
+
+-- Writes to the default wing are spared this index. A query must repeat the condition to use it.
+CREATE INDEX Items_by_wing ON Items (namespace, wing_key, kind) WHERE wing_key <> 'default';
 
 -- Search asks only which passages have a term, and not where in them it is.
 DROP TABLE TermInstances;

@@ -1,4 +1,4 @@
--- Changes only SQLite's indexes. It is here so that both dialects have the same versions.
+-- An index for wings.
 SET NOCOUNT ON;
 SET XACT_ABORT ON;
 BEGIN TRANSACTION;
@@ -8,6 +8,8 @@ IF @lock < 0 THROW 50000, N'Another session is changing the memory schema. Run t
 
 IF (SELECT MAX([version]) FROM memory.SchemaVersions) = 7
 BEGIN
+    CREATE INDEX Items_by_wing ON memory.Items ([namespace], [wing_key], [kind]);
+
     INSERT INTO memory.SchemaVersions ([version]) VALUES (8);
     SELECT 8 AS [applied];
 END;

@@ -116,3 +116,8 @@ def model_path(request):
     if not (folder / "tokenizer.json").exists():
         pytest.skip("no embedding model: pass --download-model once")
     return str(folder)
+
+
+@pytest.fixture
+def model_allowed(isolated, monkeypatch):
+    monkeypatch.delenv("SQL_default_embedder")

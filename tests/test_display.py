@@ -118,6 +118,12 @@ def test_large_results_are_bounded_and_say_so():
     assert "The first 50 of 1,000 rows" in texts(page)[0] and "10 more columns" in texts(page)[0]
 
 
+def test_rows_show_as_a_bounded_table_of_plain_text():
+    html = Rows([{"content": "<script>" + "x" * 1000}] * 60)._repr_html_()
+    # Long text is there twice: folded, and unfolded.
+    assert ("<script>" in html, html.count("&lt;script&gt;"), "50 of 60 rows" in html) == (False, 2 * 50, True)
+
+
 def test_the_overview(mem):
     assert "Nothing is stored yet" in text_of(mem)
     for days in (1, 1, 10, 400):

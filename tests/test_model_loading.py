@@ -12,6 +12,8 @@ from examples.embedders import openai_compatible
 from sql_memory import ConfigError, SQLMemory
 from tests.support.helpers import column, python
 
+pytestmark = pytest.mark.usefixtures("model_allowed")
+
 OFFLINE_SEARCH = """
 import os, sys
 def refuse(event, arguments):
@@ -24,11 +26,6 @@ mem.remember("facts", "k", "Our golden retriever is called Max")
 mem.flush()
 print(len(mem.search("my dog")), os.environ["ORT_DISABLE_TELEMETRY"], "huggingface_hub" in sys.modules)
 """
-
-
-@pytest.fixture(autouse=True)
-def model_allowed(isolated, monkeypatch):
-    monkeypatch.delenv("SQL_default_embedder")
 
 
 def test_a_model_that_was_fetched_once_needs_no_network(model_path, tmp_path, monkeypatch):

@@ -1,10 +1,8 @@
 import os
 import re
 
-from sql_memory import Rows
 from tests.conftest import ROOT
-from tests.contract.test_schema import QUICK_START
-from tests.support.helpers import python
+from tests.support.helpers import QUICK_START, python
 
 NO_EXTRAS = "import sys; sys.modules.update(dict.fromkeys(['numpy', 'onnxruntime', 'tokenizers', 'pyodbc']))\n"
 
@@ -36,9 +34,3 @@ def test_a_recall_imports_nothing_heavy():
     assert {"pymssql", "pyodbc", "tenacity", "numpy", "asyncio", "Stemmer"} & set(
         python("-c", code).stdout.split()
     ) == set()
-
-
-def test_rows_show_as_a_bounded_table_of_plain_text():
-    html = Rows([{"content": "<script>" + "x" * 1000}] * 60)._repr_html_()
-    # Long text is there twice: folded, and unfolded.
-    assert ("<script>" in html, html.count("&lt;script&gt;"), "50 of 60 rows" in html) == (False, 2 * 50, True)

@@ -136,7 +136,6 @@ os.wait()
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork on this system")
-def test_forks_can_use_the_loaded_model(model_path, monkeypatch):
-    monkeypatch.delenv("SQL_default_embedder")
+def test_forks_can_use_the_loaded_model(model_path, model_allowed):
     figures = write_together({"path": FILE, "model_path": model_path}, "forks", 4, 3, embedder="auto")
     assert (figures["problems"], figures["search"]) == ([], "words and meaning")

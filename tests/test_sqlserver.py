@@ -14,10 +14,10 @@ import pytest
 from sql_memory import BackendUnavailable, ConfigError, SchemaError, SQLMemory, SQLMemoryError
 from sql_memory.backends.migrations import migrations
 from sql_memory.backends.retry import TransientFault, with_retries
-from sql_memory.backends.sqlserver import dialect, faults, pymssql_driver, pyodbc_driver
+from sql_memory.backends.sqlserver import dialect, faults, pymssql_driver, pyodbc_driver, selecting, snapshots
 from sql_memory.backends.sqlserver.driver import Failure
 from sql_memory.backends.sqlserver.hangup import HangupWatch
-from sql_memory.backends.statements import tasks
+from sql_memory.backends.statements import erasure, tasks, transfer
 from sql_memory.settings import Settings
 from tests.support.catalog import catalog
 
@@ -55,6 +55,14 @@ def test_every_statement_and_migration_is_valid_t_sql(syntax_errors):
         call, _ = pymssql_driver.statement(batch, ["\\\n", *[1] * len(batch.parameters)][: len(batch.parameters)])
         texts[f"{name} {number}, as sent"] = call.replace("%s", "@p1")
     assert {name: errors for name, text in texts.items() if (errors := syntax_errors(text))} == {}
+
+
+def test_what_a_server_is_sent_to_read_one_moment_is_valid_t_sql(syntax_errors):
+    operations = (transfer.everything(), transfer.everything(True), erasure.OF_SESSION)
+    frozen = [snapshots.at_one_moment(each, is_on) for each in operations for is_on in (True, False)]
+    texts = [dialect.compose(each, ()).text for each in (*frozen, snapshots.HAS_SNAPSHOTS)]
+    batch, values = selecting.batch("SELECT @p1", {"p1": 1}, 10)
+    assert [errors for text in (*texts, batch.text, values[0]) if (errors := syntax_errors(text))] == []
 
 
 def test_no_statement_has_what_a_driver_would_take_for_a_placeholder():

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from sql_memory import BackendUnavailable, InputError, SQLMemory
-from tests.contract.test_vectors import by_topic
-from tests.support.helpers import column, one_of_each, python, say
+from tests.support.helpers import by_topic, column, one_of_each, python, say
 from tests.support.stores import fill, tables
 
 

@@ -12,14 +12,11 @@ from pathlib import Path
 import pytest
 
 from sql_memory import InputError, SQLMemory, SQLMemoryError
-from sql_memory.backends.sqlserver import dialect, selecting, snapshots
-from sql_memory.backends.statements import erasure, transfer
 from sql_memory.backends.statements.transfer import PARTS
 from sql_memory.transfer import records
 from tests.conftest import ROOT
 from tests.support.helpers import column, in_threads, one_of_each, say
 from tests.support.stores import AWKWARD, LOCAL_COLUMNS, OWN_TABLES, fill, tables
-from tests.test_sqlserver import syntax_errors  # noqa: F401
 
 EXPORT = Path("all.jsonl")
 
@@ -199,14 +196,6 @@ def test_a_database_in_memory_can_be_backed_up(empty):
     say(empty, "chat", "Hello")
     with SQLMemory(path=empty.backup("saved.db"), embedder=None) as saved:
         assert column(saved.search("hello")) == ["Hello"]
-
-
-def test_what_a_server_is_sent_to_read_one_moment_is_valid_t_sql(syntax_errors):  # noqa: F811
-    operations = (transfer.everything(), transfer.everything(True), erasure.OF_SESSION)
-    frozen = [snapshots.at_one_moment(each, is_on) for each in operations for is_on in (True, False)]
-    texts = [dialect.compose(each, ()).text for each in (*frozen, snapshots.HAS_SNAPSHOTS)]
-    batch, values = selecting.batch("SELECT @p1", {"p1": 1}, 10)
-    assert [errors for text in (*texts, batch.text, values[0]) if (errors := syntax_errors(text))] == []
 
 
 def test_markdown_shows_everything_and_stored_text_stays_text(home):

@@ -5,6 +5,8 @@ import pytest
 from sql_memory import SQLMemory
 from tests.support.helpers import column, remember_all
 
+pytestmark = pytest.mark.usefixtures("model_allowed")
+
 FACTS = {
     "what pet do I have?": "Our golden retriever is called Max",
     "which vehicle do I own?": "I drive an old Volvo estate",
@@ -17,11 +19,6 @@ FACTS = {
 def mem(place, model_path):
     with SQLMemory(**place, embedder="auto", model_path=model_path) as memory:
         yield memory
-
-
-@pytest.fixture(autouse=True)
-def model_allowed(isolated, monkeypatch):
-    monkeypatch.delenv("SQL_default_embedder")
 
 
 def test_meaning_finds_what_shares_no_word_and_nothing_for_nonsense(mem):

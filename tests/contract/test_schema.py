@@ -8,21 +8,7 @@ import pytest
 from sql_memory import SchemaError, SQLMemory
 from sql_memory.backends.migrations import LATEST_VERSION, migrations
 from tests.conftest import ROOT
-from tests.support.helpers import as_variables, column, in_threads, one_of_each, python
-
-QUICK_START = """
-from sql_memory import SQLMemory, get_memory
-
-mem = get_memory('cloud')
-mem.remember('facts', 'user_timezone', 'User is in EST/EDT', importance=7, tags='user,prefs')
-assert mem.recall('facts', 'user_timezone') == 'User is in EST/EDT'
-assert mem.search_memories('timezone')[0]['key'] == 'user_timezone'
-task_id = mem.queue_task('my_agent', 'process_data', payload='{"source":"api"}', priority=3)
-mem.log_event(event_type='task_started', agent='my_agent', description='Processing began')
-todo_id = mem.add_todo('Fix the login bug', priority=2, tags='bug,auth')
-assert mem.complete_todo(todo_id)
-assert mem.ping()
-"""
+from tests.support.helpers import QUICK_START, as_variables, column, in_threads, one_of_each, python
 
 
 def create_base_tables(database):

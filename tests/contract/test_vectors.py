@@ -1,4 +1,4 @@
-"""How vectors are made, kept and followed. A tiny embedder makes "alike" exact."""
+"""How vectors are made, kept and followed."""
 
 import logging
 import threading
@@ -6,13 +6,7 @@ import threading
 import pytest
 
 from sql_memory import SQLMemory, SQLMemoryError
-from tests.support.helpers import column, eventually, remember_all
-
-TOPICS = (("dog", "puppy"), ("car", "sedan"), ("coffee", "espresso"))
-
-
-def by_topic(texts):
-    return [[sum(word in text for word in words) for words in TOPICS] for text in texts]
+from tests.support.helpers import by_topic, column, eventually, remember_all
 
 
 def reversed_topics(texts):

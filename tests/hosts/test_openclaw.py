@@ -12,8 +12,8 @@ import pytest
 
 from sql_memory.hosts import disable, enable
 from sql_memory.hosts.tools.catalog import TOOLS
+from tests.hosts.processes import children_of, has_ended
 from tests.hosts.scripted_model import texts
-from tests.hosts.test_openclaw_plugin import children_of
 from tests.support.helpers import column, eventually
 
 OFFLINE = ("OPENCLAW_NO_AUTO_UPDATE", "DO_NOT_TRACK", "OPENCLAW_OFFLINE", "OPENCLAW_DISABLE_BONJOUR")
@@ -116,4 +116,4 @@ def test_the_gateway_keeps_one_child_starts_it_again_and_keeps_groups_apart(claw
     finally:
         gateway.terminate()
         gateway.wait(120)
-    eventually(lambda: not (found := Path(f"/proc/{second}/cmdline")).exists() or not found.read_bytes())
+    eventually(lambda: has_ended(second))

@@ -15,17 +15,10 @@ from sql_memory.hosts.openclaw.capture import capture
 from sql_memory.importers.records import Message
 from sql_memory.kinds import MAX_TEXT_BYTES
 from tests.conftest import ROOT
+from tests.hosts.processes import children_of, has_ended
 from tests.support.helpers import column, eventually, python
 
 GROUP = "agent:main:telegram:group:-100"
-
-
-def children_of(pid):
-    if not Path("/proc/self/task").exists():
-        pytest.skip("needs /proc")
-    return [
-        int(each) for task in Path(f"/proc/{pid}/task").iterdir() for each in (task / "children").read_text().split()
-    ]
 
 
 class Plugin:
@@ -163,7 +156,7 @@ def test_one_child_serves_all_and_is_started_again_and_ends_with_the_host(start)
     assert "teal" in plugin.recall()
     (second,) = children_of(plugin.process.pid)
     plugin.process.kill()
-    eventually(lambda: not (found := Path(f"/proc/{second}/cmdline")).exists() or not found.read_bytes())
+    eventually(lambda: has_ended(second))
 
 
 def test_the_turn_goes_on_without_python(start, monkeypatch):

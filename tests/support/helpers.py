@@ -4,6 +4,20 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timezone
 
+QUICK_START = """
+from sql_memory import SQLMemory, get_memory
+
+mem = get_memory('cloud')
+mem.remember('facts', 'user_timezone', 'User is in EST/EDT', importance=7, tags='user,prefs')
+assert mem.recall('facts', 'user_timezone') == 'User is in EST/EDT'
+assert mem.search_memories('timezone')[0]['key'] == 'user_timezone'
+task_id = mem.queue_task('my_agent', 'process_data', payload='{"source":"api"}', priority=3)
+mem.log_event(event_type='task_started', agent='my_agent', description='Processing began')
+todo_id = mem.add_todo('Fix the login bug', priority=2, tags='bug,auth')
+assert mem.complete_todo(todo_id)
+assert mem.ping()
+"""
+
 
 def utc(*parts):
     return datetime(*parts, tzinfo=timezone.utc)
@@ -61,3 +75,9 @@ def remember_all(mem, texts, **fields):
 
 def say(mem, session, *texts):
     return mem.add_messages(session, [{"role": "user", "content": text} for text in texts])
+
+
+def by_topic(texts):
+    """An embedder under which "alike" is exact."""
+    topics = (("dog", "puppy"), ("car", "sedan"), ("coffee", "espresso"))
+    return [[sum(word in text for word in words) for words in topics] for text in texts]

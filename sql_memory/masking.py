@@ -39,8 +39,10 @@ _TOKENS = {
     ":AA": r"\d{8,10}:AA[\w-]{30,}",
     "eyJ": r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
 }
+# In a quoted string, a word may also follow an escape such as \n.
+_WORD_START = r"(?:(?<![\w-])|(?<=\\[nrt]))"
 # A search for a plain string is far quicker than any pattern, and most text has none of them.
-_TOKEN_PATTERNS = [(sign, re.compile(rf"(?<![\w-]){pattern}", re.ASCII)) for sign, pattern in _TOKENS.items()]
+_TOKEN_PATTERNS = [(sign, re.compile(_WORD_START + pattern, re.ASCII)) for sign, pattern in _TOKENS.items()]
 # Those that can match without an underscore, which prose seldom has.
 _IN_PROSE = [(sign, pattern) for sign, pattern in _TOKEN_PATTERNS if "_" not in pattern.pattern]
 
@@ -51,9 +53,11 @@ _AUTHORIZATION = re.compile(
     re.IGNORECASE,
 )
 
-# Each starts with plain text, which is found quickly. Together they match wherever _ASSIGNMENT can find a secret.
+# What may close a name in code or Markdown, as in config["password"] and **Password**.
+_NAME_END = r"(?:\\?[\"'`])?[\]*]{0,2}"
+# Each starts with plain text, which is found quickly. Together they match wherever a name can show a secret.
 _SIGNS = [
-    (sign, re.compile(rf"{sign}\w{{0,30}}(?:\\?[\"']?[ \t]{{0,20}}[:=]| is)"))
+    (sign, re.compile(rf"{sign}\w{{0,30}}{_NAME_END}(?:[ \t]{{0,20}}[:=>]| is)"))
     for sign in ("pass", "pwd", "secret", "token", "key", "credential")
 ]
 _FLAG = re.compile("--[a-z_]")
@@ -61,13 +65,20 @@ _NAME = (
     r"password|passwd|passphrase|(?<=[_-])pass|pwd|secret|token|credentials?|(?<=[?&])sig"
     r"|(?:api|access|account|auth|encryption|license|master|private|secret|signing|subscription)[ _-]?key|(?-i:_KEY)"
 )
-_VALUE = r"""\"[^"\n]{1,500}"|'[^'\n]{1,500}'|\{[^}\s]{1,500}\}(?=;|$)|[^\s"'`;,&]{1,2000}"""
+_QUOTED = r"""\"[^"\n]{1,500}"|'[^'\n]{1,500}'|\{[^}\s]{1,500}\}(?=;|$)"""
+_YAML_BLOCK = r"[|>][+-]?\r?\n(?P<indent>[ \t]{1,40})[^\r\n]{1,2000}(?:\r?\n(?P=indent)[^\r\n]{1,2000}){0,100}"
+# A separator is part of the value unless another name, or nothing, follows it.
+_BARE = r"""[^\s"'`;,&](?:[^\s"'`;,&]|[;,&](?=[^\s"'`;,&])(?![\w .\[\]-]{1,40}[=:])){0,2000}"""
+_STRING_START = r"[bruf]{0,2}(?=[\"'])"
+_SIGN = (
+    rf": ?[\w&|\[\].]{{1,20}}(?: \| \w{{1,9}})? = {_STRING_START}"
+    rf"|{_NAME_END}(?:[ \t]{{0,20}}(?::=|=>|=(?!=)|:(?!:)(?:\*\*(?= ))?)[ \t]{{0,20}}| is:? )(?:`|{_STRING_START})?| "
+)
 _ASSIGNMENT = re.compile(
-    rf"(?P<name>{_NAME})(?:_[a-z0-9]{{1,20}})?"
-    rf"(?P<sign>\\?[\"']?[ \t]{{0,20}}(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,20}}| is:? | )"
-    rf"(?P<value>{_VALUE})",
+    rf"(?P<name>{_NAME})(?:_[a-z0-9]{{1,20}})?(?P<sign>{_SIGN})(?P<value>{_QUOTED}|{_YAML_BLOCK}|{_BARE})",
     re.IGNORECASE,
 )
+_ELEMENT = re.compile(rf"(<(\w{{0,30}}?(?:{_NAME}))>)(?![$\[{{%])[^<\s]{{4,500}}(?=</\2>)", re.IGNORECASE)
 _HARMLESS_SUFFIX = re.compile(
     r"_(?:count|limit|budget|length|len|size|type|name|id|ids|file|path|dir|url|uri|env|hash|field|usage|ttl|expiry)\W",
     re.IGNORECASE,
@@ -77,6 +88,7 @@ _CODE = re.compile(
     r"(?:none|null|nil|true|false|undefined|str|string|int|bytes|await|new)\W*$|[a-z_.]+[(\[]", re.IGNORECASE
 )
 _WORDS = re.compile(r"[A-Za-z][a-z]*(?:[._-][a-z]+)*[.!?:)\]}]*$|[^\x00-\x7f]")
+_VARIABLE = re.compile(r"(?:[A-Z]+(?:_[A-Z]+)+|\{[\w.]+\})$")
 _SHORTEST_TOKEN = 6
 
 
@@ -94,8 +106,15 @@ def mask_secrets(text: str) -> str:
         text = _AUTHORIZATION.sub(rf"\1{MASK}", text)
     for sign, assigned in _SIGNS:
         if sign in lowered and (assigned.search(lowered) or _FLAG.search(lowered)):
-            return _mask_assignments(text)
+            return _mask_assignments(_ELEMENT.sub(rf"\1{MASK}", text) if "</" in text else text)
     return _mask_assignments(text) if "sig=" in lowered else text
+
+
+def mask_value(name: str, value: str) -> str:
+    """`MASK` if the value is one word and its name, such as a memory's key, says that it is a secret."""
+    setting = f"{name}={value.strip()}"
+    found = _ASSIGNMENT.search(setting) if len(value.split(maxsplit=1)) == 1 else None
+    return MASK if found and found.start("sign") == len(name) and _is_secret(found) else value
 
 
 def _mask_assignments(text: str) -> str:
@@ -118,6 +137,8 @@ def _is_secret(found: re.Match[str]) -> bool:
     bare = value[1:-1] if is_quoted else value
     if _PLACEHOLDER.match(bare) or _HARMLESS_SUFFIX.match(found.string, found.end("name")):
         return False
+    if sign.endswith(("`", "f")) and _VARIABLE.match(bare):
+        return False
     is_password = name.startswith(("pass", "pwd"))
     before = found.string[max(found.start() - 2, 0) : found.start()]
     if len(bare) < _SHORTEST_TOKEN and not is_password:
@@ -125,12 +146,12 @@ def _is_secret(found: re.Match[str]) -> bool:
     if sign == " " and before != "--":
         return False
     if is_quoted:
-        return "is" not in sign or is_password or not _WORDS.match(bare.replace(" ", ""))
-    if _CODE.match(bare) or (name == "pwd" and bare.startswith(("/", "~"))):
+        return " is" not in sign or is_password or not _WORDS.match(bare.replace(" ", ""))
+    if _CODE.match(bare) or "]" in sign or (name == "pwd" and bare.startswith(("/", "~"))):
         return False
     # After a bare equals sign, or as a setting's whole value, even a plain word is the secret. In prose it is not.
     is_setting = sign == "=" or before == "--" or found["name"].isupper()
     ends_line = found.string[found.end() : found.end() + 1] in "\r\n" and bare[-1].isalnum()
-    if is_setting and "is" not in sign:
+    if is_setting and " is" not in sign:
         return bare.lower().rstrip(")") != name
     return (is_password and ":" in sign and ends_line) or not _WORDS.match(bare)

@@ -1,7 +1,7 @@
 import pytest
 
 from sql_memory import blocks
-from sql_memory.masking import MASK, mask_secrets
+from sql_memory.masking import MASK, mask_secrets, mask_value
 
 # Put together here, so that no scanner takes this file for a leak.
 NOISE = "a1B2c3D4" * 5
@@ -34,6 +34,19 @@ KEY = f"{FENCE}BEGIN RSA PRIVATE KEY{FENCE}\n{NOISE}\n{NOISE}"
         ("login --password {} --verbose", "swordfish"),
         ("https://example.test/?token={}&page=2", NOISE),
         ("the token password={}", "abc"),
+        ('os.environ["API_KEY"] = "{}"', "hunter2xyz"),
+        ("config['password'] = '{}'", "swordfish"),
+        ('password: str | None = "{}"', "swordfish"),
+        ('const apiKey: string = "{}";', "hunter2xyz"),
+        ('PASSWORD = b"{}"', "swordfish"),
+        ("**Password:** {} since May", "hunter2xyz"),
+        ("- **API key**: `{}`", "hunter2xyz"),
+        ("My API key is `{}`.", "hunter2xyz"),
+        ('x = "first line\\n{}"', "ghp_" + NOISE),
+        ("db:\n  password: {}\n  port: 1", "|\n    one two\n    three"),
+        ("DB_PASSWORD={} && run", "a1&b2;c3,d4"),
+        ("Pwd={};User Id=ana", "a1&b2"),
+        ("<dbPassword>{}</dbPassword>", "swordfish"),
     ],
 )
 def test_a_secret_is_masked_and_the_rest_is_kept(text, secret):
@@ -53,10 +66,27 @@ def test_a_secret_is_masked_and_the_rest_is_kept(text, secret):
         "https://example.test:8080/a@b and ana@example.test",
         "ask-me-anything-about-scikit-learn-today, sk-learn-is-a-library-for-models",
         "She is the bearer of bad news.",
+        "API key: `OPENAI_API_KEY`, and `password`: the word that you chose.",
+        'password = f"{given}"; headers["token"] = new_token; password: str = default',
+        "<password>${db.password}</password> and <token>any two words</token>",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
     assert mask_secrets(text) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_secret"),
+    [
+        *((name, "Tr0ub4dor&3", True) for name in ("password", "wifi password", "stripe_api_key", "GitHub token")),
+        *((name, "Tr0ub4dor&3", False) for name in ("password manager", "token_limit", "monkey", "")),
+        ("password", "is in the vault", False),
+        ("api_key", "${API_KEY}", False),
+        ("note", "password=swordfish", False),
+    ],
+)
+def test_a_word_under_the_name_of_a_secret_is_masked(name, value, is_secret):
+    assert mask_value(name, value) == (MASK if is_secret else value)
 
 
 def test_a_block_that_was_cut_short_is_stripped_but_a_mere_mention_is_not():

@@ -142,6 +142,9 @@ def test_secrets_and_recalled_text_are_not_stored(call, mem):
     reply = call("store", content=f"{call('search', query='fact')} new words, {secret}")
     content = mem.get(uri_in(reply))["content"]
     assert "masked" in reply and content.startswith("new words") and "fake123abc" not in content
+    call("store", key="wifi_password", content="fake123abc")
+    call("graph", action="add", subject="router", predicate="password", object="fake123abc")
+    assert "fake123abc" not in str(mem.items())
     kept = Toolbox(mem, mask_secrets=False).call("memory_store", {"content": secret})
     assert mem.get(uri_in(kept.text))["content"] == secret
 

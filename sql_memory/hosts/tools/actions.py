@@ -47,7 +47,7 @@ def get(call: Call, path: str, offset: int = 0) -> str:
 
 
 def store(call: Call, content: str, category: str = "notes", key: str | None = None, **place: Any) -> str:
-    text = _said(call, "content", content)
+    text = call.under(key or "", _said(call, "content", content))
     # The same words twice are one memory, and other words never replace them.
     key = key or blake2b(text.encode(), digest_size=6).hexdigest()
     item_id = call.memory.remember(category, key, text, **place)
@@ -99,7 +99,7 @@ def timeline(call: Call, entity: str) -> str:
 def add_fact(
     call: Call, subject: str, predicate: str, object: str, at: str | None = None, replace: bool = False
 ) -> str:
-    value = _said(call, "object", object)
+    value = call.under(predicate, _said(call, "object", object))
     fact_id = call.memory.graph.add(subject, predicate, value, valid_from=at, replace=replace)
     return _stored("facts", fact_id, value != object)
 

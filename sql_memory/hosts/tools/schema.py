@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ... import values
 from ...blocks import searchable
 from ...errors import InputError
+from ...masking import mask_value
 from ...memory import SQLMemory
 
 # Names that models bring from other memory systems.
@@ -22,6 +23,10 @@ class Call(NamedTuple):
     def cleaned(self, text: str) -> str:
         """A model's text as it may be stored: without what was recalled into it, and without secrets."""
         return searchable(text, self.mask_secrets)
+
+    def under(self, name: str, value: str) -> str:
+        """The value as it may be stored under this key or predicate."""
+        return mask_value(name, value) if self.mask_secrets else value
 
 
 class Parameter(NamedTuple):

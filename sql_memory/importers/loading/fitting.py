@@ -9,12 +9,13 @@ from ... import clock, values
 from ...blocks import strip_blocks
 from ...ids import new_bulk_id
 from ...kinds import FACT, FIELD_LENGTHS, MAX_TEXT_BYTES, MESSAGE, TODO, Kind, Record
-from ...masking import mask_secrets
+from ...masking import mask_secrets, mask_value
 from ...search.entries import digest, without_hall_prefix
 from ..records import EMPTY, INJECTED, Item, Message, Skip, as_number, as_text
 
 _LONG_TEXT = ("content", "description", "object", "payload", "result", "error", "metadata")
 _FREE_TEXT = frozenset((*_LONG_TEXT, "title", "key", "subject"))
+_NAMED_BY = {"content": "key", "object": "predicate"}
 _NEEDED = {
     "category": "imported",
     "domain": "imported",
@@ -76,7 +77,7 @@ class Fitter:
                 text = as_text(value)
                 if field in _FREE_TEXT:
                     text = values.storable(strip_blocks(text))
-                    masked = mask_secrets(text) if self._masks else text
+                    masked = _masked(text, as_text(given.get(_NAMED_BY.get(field, "")))) if self._masks else text
                     text, was_masked = masked, was_masked or masked != text
                 if kind is TODO and field == "title" and len(text.encode()) > FIELD_LENGTHS[field]:
                     item["whole_title"] = text
@@ -116,6 +117,10 @@ class Fitter:
                 item["description"] = f"{whole}\n\n{item['description']}".strip()
             item["title"] = item["title"] or clipped("title", item["description"])
         return item
+
+
+def _masked(text: str, name: str) -> str:
+    return mask_secrets(mask_value(name, text) if name else text)
 
 
 @lru_cache(maxsize=16)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ..backends.base import Stream
@@ -19,7 +20,10 @@ _PREVIEW = 200
 _OUR_FIELDS = ("id", "item_id", "kind", "uri", "namespace", "status", "former_status", "level", "quotes")
 _OUR_VALUES = {("wing", DEFAULT_WING), *(("role", role) for role in ("user", "assistant", "system", "tool"))}
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
-_SOURCE_SEPARATORS = tuple("/\\:#")
+_LINES = re.compile(r":\d+-\d+$")
+_SEPARATORS = ("/", "\\")
+# What names a part of a source that is no folder. "C#/a.json" and "C#.txt" are not parts of "C".
+_PART = re.compile(r"[:#][^/\\. ]")
 
 
 class Conditions(NamedTuple):
@@ -71,10 +75,15 @@ def _readings(text: str) -> Iterator[str]:
 
 def _comes_from(source: str, wanted: str) -> bool:
     """A folder has its files, and a file has its lines. Imports note absolute paths."""
+    file = _LINES.sub("", source)
     for start in (wanted, os.path.abspath(os.path.expanduser(wanted))):  # noqa: PTH100, PTH111
-        rest = source.removeprefix(start)
-        if rest != source and (not rest or rest.startswith(_SOURCE_SEPARATORS) or start.endswith(_SOURCE_SEPARATORS)):
+        if start in (source, file):
             return True
+        if (rest := file.removeprefix(start)) != file:
+            # A row of a database may name a path of its own after the mark.
+            is_part = file == source and (_PART.match(rest) or (rest[0] == "#" and PurePath(start).suffix))
+            if is_part or rest.startswith(_SEPARATORS) or start.endswith((*_SEPARATORS, ":", "#")):
+                return True
     return False
 
 

@@ -97,6 +97,10 @@ class Transfer(Erasure):
             outcomes = loader.load(bar)
         if outcomes["added"] or outcomes["updated"]:
             self._unquote(loader.forgotten)
+        if loader.forgotten:
+            # Writing summaries anew has undone some of the load, which a second restore must not find left to do.
+            with progress_bar("Restoring", None, "records", show=False) as bar:
+                (loader.load if replace else loader.load_links)(bar)
         self._meaning.notice_write(self._namespace)
         return dict(outcomes)
 

@@ -8,8 +8,9 @@ from operator import itemgetter
 from ..backends.base import Answers, Backend
 from ..backends.operation import Operation
 from ..backends.sqlite.staging import Staging
+from ..backends.statements import imports as import_sql
 from ..backends.statements import transfer as sql
-from ..backends.statements.transfer import HISTORY, LINKS, SESSION, WITH_IDS, Part
+from ..backends.statements.transfer import HISTORY, IMPORT, LINKS, SESSION, WITH_IDS, Part
 from ..batching import MOST_RACES, batches, text_length
 from ..errors import BackendUnavailable, InputError
 from ..ids import ordering
@@ -61,16 +62,24 @@ class Loader:
         self._replace = replace
         self._renamed: dict[str, str] = {}
         """The store's id for each record whose key it holds under another."""
+        self._twins: dict[str, str] = {}
+        """The store's id for each record that it has imported by itself, from the same origin."""
         self._moved_session: str | None = None
         self.forgotten: list[str] = []
         """Items that only one side had forgotten, and that the other's summaries may still quote."""
 
     def load(self, bar: Bar) -> Counter[str]:
         outcomes = Counter(dict.fromkeys(OUTCOMES, 0))
-        for part in WITH_IDS:
+        self._find_twins()
+        # Messages early, since a memory's source may name one whose id changes.
+        for part in sorted(WITH_IDS, key=lambda part: part.name not in (SESSION.name, MESSAGE.name)):
             for batch in self._batches(part):
                 outcomes.update(self._put(part, batch))
                 bar.update(sum(1 + len(each.history) for each in batch))
+        self.load_links(bar)
+        return outcomes
+
+    def load_links(self, bar: Bar) -> None:
         renamed = {ordering(theirs): ordering(ours) for theirs, ours in self._renamed.items()} | self._renamed
         for part in LINKS:
             for batch in self._batches(part):
@@ -78,7 +87,13 @@ class Loader:
                 distinct = {tuple(row[column] for column in part.key): row for row in rows}
                 self._backend.run(sql.PUT[part.name], {"namespace": self._namespace, "items": [*distinct.values()]})
                 bar.update(len(batch))
-        return outcomes
+
+    def _find_twins(self) -> None:
+        for batch in self._batches(IMPORT):
+            theirs = {each.fields["origin"]: each.fields["item_id"] for each in batch}
+            for row in self._read(import_sql.HOLDERS, origin_keys=list(theirs))[0]:
+                if row["item_id"] and row["item_id"] != theirs[row["origin"]] and not self._staging.has(row["item_id"]):
+                    self._twins[theirs[row["origin"]]] = row["item_id"]
 
     def _read(self, operation: Operation, **params: object) -> Answers:
         return self._backend.read(operation, namespace=self._namespace, **params)
@@ -103,7 +118,7 @@ class Loader:
             for version in versions:
                 if version["item_id"] in stored:
                     stored[version["item_id"]].history.append(records.of_row(HISTORY, version))
-            incoming = [self._as_ours(each, stored, holders) for each in batch]
+            incoming = [self._as_ours(part, each, stored, holders) for each in batch]
             if part.name == MESSAGE.name:
                 self._find_positions([each.fields for each in incoming], stored)
             changed, outcomes = self._settle(part, incoming, stored)
@@ -124,18 +139,20 @@ class Loader:
             operation = sql.SESSION_HOLDERS if part is SESSION else sql.PERIOD_HOLDERS
             ours = {key_of(row): row["id"] for row in self._read(operation, sessions=wanted)[0]}
         else:
-            return {}
+            ids = (each.fields["id"] for each in batch)
+            return {theirs: self._twins[theirs] for theirs in ids if theirs in self._twins}
         found = {each.fields["id"]: ours[key] for each, key in zip(batch, wanted, strict=True) if key in ours}
         return {theirs: holder for theirs, holder in found.items() if not self._staging.has(holder)}
 
-    def _as_ours(self, incoming: State, stored: dict[str, State], holders: dict[str, str]) -> State:
+    def _as_ours(self, part: Part, incoming: State, stored: dict[str, State], holders: dict[str, str]) -> State:
         fields, history = dict(incoming.fields), incoming.history
-        if fields["id"] not in stored and holders.get(fields["id"]) in stored:
-            self._renamed[fields["id"]] = holders[fields["id"]]
-            fields["id"] = holders[fields["id"]]
+        holder = stored.get(holders.get(fields["id"], ""))
+        if fields["id"] not in stored and holder and _is_same(part, fields, holder.fields):
+            self._renamed[fields["id"]] = holder.fields["id"]
+            fields["id"] = holder.fields["id"]
             history = [version | {"item_id": fields["id"]} for version in history]
-        if "quotes" in fields and self._renamed:
-            fields["quotes"] = _GUID.sub(lambda found: self._renamed.get(found[0], found[0]), fields["quotes"])
+        for field in fields.keys() & {"quotes", "source"} if self._renamed else ():
+            fields[field] = _GUID.sub(lambda found: self._renamed.get(found[0], found[0]), fields[field])
         return State(fields, history)
 
     def _find_positions(self, messages: list[Record], stored: dict[str, State]) -> None:
@@ -193,3 +210,10 @@ class Loader:
 
 def _is_keyed(part: Part) -> bool:
     return part.name in KINDS and KINDS[part.name].keyed
+
+
+def _is_same(part: Part, theirs: Record, ours: Record) -> bool:
+    """Two imports of one origin are one item only while they say the same, since they keep no history."""
+    if _is_keyed(part) or part is SESSION or part.name == ROLLUP.name:
+        return True
+    return all(theirs[field] == ours[field] for field in KINDS[part.name].body or ("agent", "task_type", "payload"))

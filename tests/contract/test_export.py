@@ -115,6 +115,30 @@ def test_a_session_of_the_same_name_is_continued_and_an_erased_message_gets_its_
     assert column(mem.get_messages("talk")) == ["1", "2", "3"]
 
 
+def test_what_both_stores_imported_by_themselves_is_not_doubled(mem, home):
+    Path("talk.txt").write_text("User: We decided to use Postgres for billing.\nAssistant: Noted.\nUser: Bye\n")
+    home.mine("talk.txt", extract=True)
+    mem.mine("talk.txt")
+    first, _, last = mem.items()
+    mem.update(last["id"], content="Goodbye")
+    assert [home.copy_to(mem)["added"] for _ in range(2)] == [2, 0]
+    assert column(mem.get_messages(first["session"]))[1:] == ["Noted.", "Goodbye", "Bye"]
+    assert column(mem.get_recent("facts"), "source") == [first["uri"]]
+    mem.erase(first["id"])
+    assert mem.get_recent("facts") == []
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_copying_twice_changes_nothing_after_an_item_was_forgotten(mem, home, replace):
+    bike, _ = (home.remember("facts", key, f"The {key} is teal.", at="2021-01-05") for key in ("bike", "door"))
+    home.rollup("2021-03-01")
+    home.copy_to(mem)
+    home.forget(bike)
+    home.copy_to(mem, replace=replace)
+    before = tables(mem)
+    assert (home.copy_to(mem, replace=replace)["updated"], tables(mem), mem.search("bike")) == (0, before, [])
+
+
 def test_a_write_in_the_midst_of_a_restore_is_not_lost(mem, home, monkeypatch):
     home.remember("facts", "desk", "Floor 1", at="2021-01-01")
     backend, rivals = mem._store.open(), ["Floor 2"]

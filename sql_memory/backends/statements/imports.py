@@ -26,6 +26,8 @@ def known(kind_name: str) -> Operation:
     return query(f"SELECT m.[origin], {present} AS [item_id] {_LISTED}")
 
 
+HOLDERS = query(f"SELECT m.[origin], m.[item_id] {_LISTED}")
+
 _TAKEN = f"FROM LIST(@identity_keys) AS k CROSS JOIN memory.Items AS i WHERE i.{OURS} AND i.[identity_key] = k.[value]"
 TAKEN_KEYS = query(f"SELECT i.[identity_key] {_TAKEN}")
 

@@ -55,9 +55,10 @@ SESSION = Part(
 )
 HISTORY = _link("history", "History", ("item_id",), "valid_from", required=("content", "valid_to"))
 DERIVATION = _link("derivation", "Derivations", ("source_id", "derived_id"))
+IMPORT = _link("import", "Imports", ("origin",), "item_id")
 LINKS = (
     DERIVATION,
-    _link("import", "Imports", ("origin",), "item_id"),
+    IMPORT,
     _link("rolled_up", "RolledUp", ("ordering", "day")),
     _link("due_period", "DuePeriods", ("level", "period_start"), required=("period_end", "reason", "mark")),
 )

@@ -51,6 +51,12 @@ class Ledger(Items):
         """Gives items that are stored already an origin each."""
         self._run(sql.MARK, marks=_as_marks(item_ids))
 
+    def _add_aliases(self, kind: Kind, origins: dict[str, str]) -> None:
+        """Makes each alias stand for what its origin does. That of an erased item gets an id that nothing has."""
+        known = self._known(kind, set(origins.values()))
+        if marks := {alias: known[origin] or new_id() for alias, origin in origins.items() if origin in known}:
+            self._mark(marks)
+
     def _unmark(self, origins: list[str]) -> None:
         self._run(sql.UNMARK, origin_keys=origins)
 

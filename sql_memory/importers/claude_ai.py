@@ -1,6 +1,8 @@
 """Claude.ai's export."""
 
 import re
+from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from . import records as r
@@ -32,7 +34,9 @@ def _conversation(conversation: dict[str, Any]) -> Found:
     name = as_text(conversation.get("uuid")) or r.key_of(title, at, as_text(listed and listed[0].get("text")))
     branch = _branch(listed, as_text(conversation.get("current_leaf_message_uuid")))
     yield from [r.BRANCH] * (len(listed) - len(branch)) if listed else [r.EMPTY]
-    previous = ""
+    previous, last_kept = "", None
+    # Those that were sent with no words wait for the answer, and go with that.
+    uploads: list[Item] = []
     for message in branch:
         at = as_time(message.get("created_at")) or at
         sender = r.as_word(message.get("sender"))
@@ -42,17 +46,22 @@ def _conversation(conversation: dict[str, Any]) -> Found:
         text = _PLACEHOLDER.sub("", r.prose(message.get("content") or message.get("text")))
         previous = as_text(message.get("uuid")) or r.key_of(previous, text)
         key = f"{name}/{previous}"
-        is_kept = bool(text.strip())
-        yield (
-            Message(key, name, _ROLES[sender], text, at, title=title)
-            if is_kept
-            else r.why_wordless(message.get("content"))
-        )
-        for upload in map(as_dict, as_list(message.get("attachments"))):
-            if (content := as_text(upload.get("extracted_content"))).strip():
-                label = as_text(upload.get("file_name")) or "pasted text"
-                fields = {"domain": "attachments", "key": label, "content": content, "at": at}
-                yield Item("knowledge", r.key_of(key, content), fields, parent=key if is_kept else None)
+        uploads += _uploads(message, key, at)
+        if text.strip():
+            yield Message(key, name, _ROLES[sender], text, at, title=title)
+            yield from (upload._replace(parent=key) for upload in uploads)
+            last_kept, uploads = key, []
+        else:
+            yield r.why_wordless(message.get("content"))
+    yield from (upload._replace(parent=last_kept) for upload in uploads)
+
+
+def _uploads(message: dict[str, Any], key: str, at: datetime | None) -> Iterator[Item]:
+    for upload in map(as_dict, as_list(message.get("attachments"))):
+        if (content := as_text(upload.get("extracted_content"))).strip():
+            label = as_text(upload.get("file_name")) or "pasted text"
+            fields = {"domain": "attachments", "key": label, "content": content, "at": at}
+            yield Item("knowledge", r.key_of(key, content), fields)
 
 
 def _branch(messages: list[dict[str, Any]], leaf: str) -> list[dict[str, Any]]:

@@ -50,22 +50,33 @@ def read(values: Values, file: File) -> Found:
             yield turn
         else:
             turns.append((kind == "event_msg", Message("", "", *turn, at)))
-    yield from _one_layer(turns, headers or [{}])
+    yield from _one_layer(turns, headers or [{}], _families(file))
 
 
-def _one_layer(turns: list[tuple[bool, Message]], headers: list[dict[str, Any]]) -> Found:
+def _families(file: File) -> dict[str, str]:
+    """For each rollout read so far, which are the older ones, the rollout that its line of forks began with."""
+    while file.parent:
+        file = file.parent
+    return as_dict(file.notes.setdefault("codex", {}))
+
+
+def _one_layer(turns: list[tuple[bool, Message]], headers: list[dict[str, Any]], families: dict[str, str]) -> Found:
     own, oldest = headers[0], headers[-1]
     session = as_text(own.get("id")) or r.key_of(*(turns[0][1] if turns else ()))
     shared = {"session": session, "title": as_text(own.get("title")), "wing": r.last_folder(own.get("cwd"))}
     # A fork replays its parent under new times, so a key stands for the family and the turns so far.
-    key = as_text(oldest.get("forked_from_id") or oldest.get("parent_thread_id") or oldest.get("id")) or session
+    ancestor = as_text(oldest.get("forked_from_id") or oldest.get("parent_thread_id") or oldest.get("id")) or session
+    key = families[session] = families.get(ancestor, ancestor)
+    # A fork's family is not known when its file is read alone, so its turns are also known by its own id.
+    alias = None if ancestor == session else session
     in_items = {message.role for is_event, message in turns if not is_event}
     for is_event, message in turns:
         if is_event and message.role in in_items:
             yield r.REPEAT
         else:
             key = r.key_of(key, message.role, message.text.strip())
-            yield message._replace(key=key, **shared)  # type: ignore[arg-type]
+            alias = alias and r.key_of(alias, message.role, message.text.strip())
+            yield message._replace(key=key, alias=alias, **shared)  # type: ignore[arg-type]
 
 
 def _event(payload: dict[str, Any]) -> tuple[str, str] | Skip:

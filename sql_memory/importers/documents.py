@@ -1,6 +1,7 @@
 """Code, docs and notes, as pieces of knowledge."""
 
 import re
+from itertools import dropwhile
 
 from . import chunks, limits
 from . import records as r
@@ -46,7 +47,7 @@ def read(file: File, project: Project) -> Found:
     for chunk in chunks.of_code(text) if domain == "code" else chunks.of_prose(text, at_bullets=bool(notes)):
         day = _date(chunk, notes[1]) if notes else ""
         # Neither the path nor the lines are in the key, so a piece that has moved is the same piece.
-        alias = r.key_of(day, *chunk.text.split())
+        alias = r.key_of(day, *(_entry(chunk) if notes else chunk.text).split())
         key = r.key_of(day, chunk.text)
         label = f"{path[-140:]} {chunk.heading[:80]}".strip()
         fields = {"key": f"{label} #{key[:8]}", "content": chunk.text, "at": as_time(day) or file.modified}
@@ -54,10 +55,15 @@ def read(file: File, project: Project) -> Found:
         yield Item("knowledge", key, place | fields, alias=alias, is_chunk=True)
 
 
+def _entry(chunk: chunks.Chunk) -> str:
+    """Without the heading, which goes with whichever bullet is first."""
+    lines = dropwhile(lambda line: not line.strip() or line.startswith("#"), chunk.text.split("\n"))
+    return "\n".join(lines) or chunk.text
+
+
 def _date(chunk: chunks.Chunk, of_file: str | None) -> str:
     """The date that opens the entry, else the file's, else the heading's. Other dates in a daily note are mentions."""
-    body = next((line for line in chunk.text.split("\n") if line.strip() and not line.startswith("#")), "")
-    entry, heading = _DATED_ENTRY.match(body), _DATE.search(chunk.heading)
+    entry, heading = _DATED_ENTRY.match(_entry(chunk)), _DATE.search(chunk.heading)
     if entry and entry[1].startswith(of_file or ""):
         return entry[1]
     return of_file or (heading[0] if heading else "")

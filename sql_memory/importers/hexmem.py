@@ -26,7 +26,7 @@ def read_database(database: Database) -> Found:
             fields = _common(row, place) | convert(row, place)
             uri = f"hexmem://{place}"
             # The time tells apart the rows of two databases. The URI goes to the first.
-            yield Item(kind, f"{uri} {row.get('created_at')}", fields, alias=uri)
+            yield Item(kind, f"{uri} {row.get('created_at')}", fields, alias=uri, alias_is_uri=True)
     for table in sorted(database.tables - _READERS.keys()):
         if not any(mark in table for mark in _PLUMBING) and next(database.rows(table), None):
             yield Skip(f"the table {table!r:.60} is not imported")

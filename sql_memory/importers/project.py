@@ -13,6 +13,7 @@ from .files import File
 from .gitignore import rules_of
 
 SECRET = "it is a file of secrets"
+_OF_A_TOOL = "it holds a tool's own files"
 
 
 def _any_of(patterns: str) -> re.Pattern[str]:
@@ -21,10 +22,12 @@ def _any_of(patterns: str) -> re.Pattern[str]:
 
 _FOLDERS = {
     SECRET: _any_of(".ssh .gnupg .aws .kube .secrets"),
-    "it holds a tool's own files": _any_of(
+    _OF_A_TOOL: _any_of(
         ".git .hg .svn node_modules __pycache__ .venv site-packages .tox .*_cache .ipynb_checkpoints __MACOSX"
     ),
 }
+# What Claude Code's tools returned, and Gemini CLI's copies of its sessions.
+_BESIDE_LOGS = re.compile(r"[/\\](?:[\da-f-]{36}[/\\]tool-results|checkpoint-[^/\\]*\.json)$")
 _SECRETS = _any_of(
     """
     .env .env.* .env-* .envrc *.env *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.kdbx *.ppk *.gpg *.tfvars *.tfstate*
@@ -82,6 +85,8 @@ class Project(NamedTuple):
             return "it is listed in .gitignore"
         if not file.is_folder and _SECRETS.match(file.name):
             return SECRET
+        if _BESIDE_LOGS.search(file.path):
+            return _OF_A_TOOL
         reasons = _FOLDERS if file.is_folder else _FILES
         return next((reason for reason, names in reasons.items() if names.match(file.name)), "")
 

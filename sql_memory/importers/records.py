@@ -45,6 +45,8 @@ class Item(NamedTuple):
     """The key of the message that it goes with when that is erased."""
     owns_alias: bool = False
     """No other item has its alias, so one that is stored under it is this item."""
+    alias_is_uri: bool = False
+    """Its alias is only a name to find it by, which a row of another database may have had first."""
     is_chunk: bool = False
     """Part of a file, and retired once the file no longer has it."""
 

@@ -19,6 +19,7 @@ _ROLES = {
     **dict.fromkeys(("assistant", "ai", "bot", "model", "agent", "gpt", "chatgpt", "claude", "gemini"), "assistant"),
     **dict.fromkeys(("system", "developer", "tool", "function"), ""),
 }
+_EVERYDAY_WORDS = {"you", "me", "model", "agent", "bot"}
 _TIME = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z| UTC|[+-]\d\d:?\d\d)?)?|\d\d?:\d\d(?::\d\d)?"
 _NAME = r"[^\W\d_][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,2}?"
 _LABEL = re.compile(
@@ -105,10 +106,19 @@ def _label(line: str, any_name: bool) -> re.Match[str] | None:
     return label if label and any_name and label["colon"] else None
 
 
+def _doubtful_labels(used: set[str]) -> set[str]:
+    """Those that open a turn only after a blank line, since "System: Ubuntu" may be part of what someone says."""
+    plain_roles = {_ROLES[name] for name in (used & _ROLES.keys()) - _EVERYDAY_WORDS}
+    return {name for name, role in _ROLES.items() if not role or (name in _EVERYDAY_WORDS and role in plain_roles)}
+
+
 def _labelled_turns(lines: list[str], any_name: bool) -> Iterator[Turn | Skip]:
+    labels = [_label(line, any_name) if is_prose else None for line, is_prose in _outside_fences(lines)]
+    doubtful = _doubtful_labels({label["name"].lower() for label in labels if label})
     turns: list[tuple[re.Match[str], list[str]]] = []
-    for line, is_prose in _outside_fences(lines):
-        if is_prose and (label := _label(line, any_name)):
+    for before, line, label in zip(["", *lines], lines, labels, strict=False):
+        is_mid_turn = before.strip() and turns and turns[-1][0]["name"].lower() not in doubtful
+        if label and not (is_mid_turn and label["name"].lower() in doubtful):
             turns.append((label, [line[label.end() :]]))
         elif turns:
             turns[-1][1].append(line)
@@ -144,7 +154,12 @@ def _conversation(found: Iterable[Turn | Skip], name: str = "", title: str = "")
         else:
             yield r.EMPTY if turn[0] else r.INJECTED
     session = key = name or r.key_of(*((role, text.split(), at) for role, _, text, at in turns[:2]))[:16]
+    if name.isdigit():
+        # Every file that numbers its conversations has a first one.
+        session += "-" + r.key_of(*turns[:1])[:8]
     last = None
-    for role, speaker, text, at in turns:
+    for place, (role, speaker, text, at) in enumerate(turns):
         key, last = r.key_of(key, role, *text.split()), at or last
-        yield Message(key, session, role, text, last, speaker, title)
+        # Correcting an earlier turn changes the key.
+        alias = r.key_of(session, place, role, *text.split())
+        yield Message(key, session, role, text, last, speaker, title, alias=alias)

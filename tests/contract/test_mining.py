@@ -178,6 +178,20 @@ def test_a_renamed_file_or_project_brings_back_nothing(mem):
     assert mem.mine(Path("shop").rename("store"))["erased"] == 1
 
 
+def test_a_copy_in_another_wing_stays_until_its_text_is_gone(mem):
+    path = write("shop/a.md", "# A\nalder\n# B\nbirch\n")
+    assert [mem.mine("shop", wing=wing)["retired"] for wing in "ab"] == [0, 0]
+    write(path, "# A\nalder\n")
+    assert (mem.mine("shop", wing="b")["retired"], column(mem.items(), "wing")) == (2, ["a", "b"])
+
+
+def test_an_erased_note_stays_out_when_it_gains_or_loses_its_heading(mem):
+    mem.mine(write("MEMORY.md", "# Facts\n- pin 4711\n- code 0815\n"))
+    mem.erase_where(containing="1", dry_run=False)
+    assert mem.mine(write("MEMORY.md", "# Facts\n- code 0815\n- pin 4711\n- tea\n"))["erased"] == 2
+    assert column(mem.items()) == ["- tea"]
+
+
 def test_an_extracted_memory_points_to_its_message_and_goes_with_it(mem):
     path = export(chat("a", f"Hello. {DECIDED}", "I recommend keeping nightly backups offsite."))
     mem.mine(path)
@@ -212,6 +226,23 @@ def test_hexmem_becomes_items_of_every_kind(mem):
     assert mem.get("hexmem://identity/2")["tags"] == "private"
     assert mem.get("hexmem://interactions/1")["name"] == "Ana"
     assert counts(mem.mine("hexmem.db")) == {"duplicates": 12}
+
+
+def test_a_row_under_the_name_of_a_secret_is_masked(mem):
+    tables = samples.hexmem()
+    tables["identity"][0] |= {"attribute": "password", "value": "fake123abc"}
+    tables["facts"][0] |= {"predicate": "api_key", "object_text": "fake123abc", "object_entity_id": None}
+    assert mem.mine(write("hexmem.db", as_database(tables)))["masked"] == 2
+    assert "fake123abc" not in str(mem.items(status=None))
+
+
+def test_an_erased_row_does_not_keep_out_its_namesake_from_another_database(mem):
+    tables = samples.hexmem()
+    mem.mine(write("one.db", as_database(tables)))
+    mem.erase("hexmem://lessons/42")
+    tables["lessons"][1] |= {"lesson": "Another", "context": "", "created_at": "2019-01-01 00:00:00"}
+    assert (mem.mine("one.db")["erased"], mem.mine(write("two.db", as_database(tables)))["items"]) == (1, 1)
+    assert column(mem.get_recent("lessons")) == ["Another"]
 
 
 def test_a_row_that_changed_at_its_source_is_updated_unless_it_was_edited_here_since(mem):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import uuid
 
 import pytest
 
@@ -146,6 +147,22 @@ def test_an_upload_is_erased_with_its_message(mem):
     assert mem.search("high water") == []
 
 
+def test_an_upload_with_no_words_goes_with_its_session(mem):
+    said = [("human", "", "First"), ("assistant", "Read", ""), ("human", "", "Last")]
+    listed = [{"sender": who, "text": text, "attachments": [{"extracted_content": file}]} for who, text, file in said]
+    listed = [message | {"uuid": str(number)} for number, message in enumerate(listed)]
+    assert mem.mine(write("a.json", as_json({"uuid": "c", "chat_messages": listed})))["items"] == 2
+    mem.erase_where(session="claude-ai:c", dry_run=False)
+    assert mem.items() == []
+
+
+def test_what_a_host_keeps_beside_its_logs_is_not_read(mem):
+    write(f"logs/{uuid.UUID(int=1)}/tool-results/a.txt", "A tool's output")
+    write("logs/checkpoint-a.json", as_json([{"role": "user", "parts": [{"text": "A copy"}]}]))
+    write("logs/tool-results/a.txt", "A project's own")
+    assert (len(mem.mine("logs")["skipped"]), column(mem.items())) == (2, ["A project's own"])
+
+
 def test_claude_code_has_its_project_and_title_and_a_resumed_session_adds_only_its_own(mem):
     mem.mine(write("s1.jsonl", as_lines(samples.claude_code())))
     resumed = [line | {"sessionId": "s2"} for line in samples.claude_code()]
@@ -163,6 +180,16 @@ def test_a_codex_fork_adds_only_its_own_turns(mem):
     write("a/3.jsonl", as_lines([codex_line("session_meta", id="stranger"), *turns]))
     mem.mine("a")
     assert [each["session"][6:] for each in messages(mem)] == ["parent", "parent", "fork", "stranger", "stranger"]
+
+
+def test_a_fork_of_a_codex_fork_adds_only_its_own_turns(mem):
+    for count, (name, parent) in enumerate((("a", None), ("b", "a"), ("c", "b")), 1):
+        turns = [codex_turn("user", text) for text in "123"[:count]]
+        write(f"all/{name}.jsonl", as_lines([codex_line("session_meta", id=name, forked_from_id=parent), *turns]))
+    mem.mine("all")
+    assert column(messages(mem), "session") == ["codex:a", "codex:b", "codex:c"]
+    mem.erase(messages(mem)[0]["id"])
+    assert mem.mine("all")["messages"] == mem.mine("all/c.jsonl")["messages"] == 0
 
 
 def test_codex_before_it_had_wrappers_and_once_it_is_compressed(mem):
@@ -207,6 +234,11 @@ def test_gemini_cli_as_one_object_is_the_twin_of_its_log(mem):
         ("HUMAN: a\n\nAI: b", [("user", "a"), ("assistant", "b")]),
         ("You said:\na\nChatGPT said:\nb", [("user", "a"), ("assistant", "b")]),
         ("> a\nb\n\n> c\nd\n", [("user", "a"), ("assistant", "b"), ("user", "c"), ("assistant", "d")]),
+        (
+            "User: a\nModel: X1\nSystem: b\nc\nAssistant: d",
+            [("user", "a\nModel: X1\nSystem: b\nc"), ("assistant", "d")],
+        ),
+        ("System: a\nUser: b\nModel: c\n\nTool: d\nModel: e", [("user", "b"), ("assistant", "c"), ("assistant", "e")]),
         ("Login: a\nPassword: b\nLogin: c\nPassword: d\n", []),
         ("Host: alpha\nPort: 80\nUser: root\n", []),
         ("# Manual\n\nAn example:\n```\nUser: a\nAssistant: b\n```\n", []),
@@ -222,3 +254,17 @@ def test_a_transcript_that_has_grown_adds_its_new_turns(mem):
     mem.mine(write("a.txt", "User: yes\nAssistant: ok\n"))
     assert mem.mine(write("b.txt", "User: yes\nAssistant: ok\nUser: yes\n"))["messages"] == 1
     assert len(mem.list_sessions()) == 1
+
+
+def test_a_corrected_turn_brings_back_no_other(mem):
+    text = "User: hi\nAssistant: hello\nUser: teh plan\nAssistant: ok\nUser: PIN 4711\n"
+    mem.mine(write("a.txt", text))
+    mem.erase(messages(mem)[-1]["id"])
+    mem.mine(write("a.txt", text.replace("teh", "the")))
+    assert column(messages(mem)) == ["hi", "hello", "teh plan", "ok", "the plan"]
+
+
+def test_two_files_that_number_their_conversations_share_no_session(mem):
+    for text in "ab":
+        mem.mine(write(f"{text}.json", as_json({"id": 1, "messages": [{"role": "user", "content": text}]})))
+    assert len(mem.list_sessions()) == 2

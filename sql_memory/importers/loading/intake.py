@@ -107,13 +107,17 @@ class Intake:
 
     def _store(self, kind: Kind, batch: list[_Pending]) -> None:
         for _ in range(MOST_RACES):
-            new, present, others = self._sort(kind, batch)
+            known = self._lookup(kind, batch)
+            new, present, others = self._sort(kind, batch, known)
             if self._is_dry:
                 self._pretended.update(each.origin for each, _ in new)
             if self._is_dry or not new or self._memory._admit(kind, [arrival for _, arrival in new]):
                 break
         else:
             raise BackendUnavailable("Other imports kept storing the same items. What was stored stays; run it again.")
+        unknown = [each for each, _ in (*present, *others) if each.alias and each.alias not in known]
+        if unknown and not self._is_dry:
+            self._memory._add_aliases(kind, {str(each.alias): each.origin for each in unknown})
         for each, outcome in others:
             self._note(each, outcome)
         for each, arrival in new:
@@ -121,16 +125,15 @@ class Intake:
             count = _EXTRACTED if each.format == _EXTRACTED else "chunks" if each.record.is_chunk else "items"
             self.tally.stored("messages" if kind is MESSAGE else count, each.path, arrival.item, each.fitted.was_masked)
             if each.record.is_chunk:
-                self.refresher.seen.add(arrival.item["id"])
+                self.refresher.meet(arrival.item["id"], arrival.item)
             if kind is MESSAGE and self._extracts:
                 self._extract(each, arrival.item)
         self._revisit(kind, present)
 
     def _sort(
-        self, kind: Kind, batch: list[_Pending]
+        self, kind: Kind, batch: list[_Pending], known: dict[str, str | None]
     ) -> tuple[list[tuple[_Pending, Arrival]], list[tuple[_Pending, str]], list[tuple[_Pending, Skip | str]]]:
         """The new records, those that are stored (with their ids), and the others (with what became of them)."""
-        known = self._lookup(kind, batch)
         parents = self._memory._known(MESSAGE, {each.parent for each in batch if each.parent})
         new: dict[str, tuple[_Pending, Arrival]] = {}
         present: list[tuple[_Pending, str]] = []
@@ -141,7 +144,7 @@ class Intake:
                 present.append((each, item_id))
             elif (
                 each.origin in known
-                or not known.get(each.alias or "", True)
+                or not (each.record.alias_is_uri or known.get(each.alias or "", True))
                 or (each.parent in parents and not parent_id)
             ):
                 others.append((each, "erased"))

@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
+from ...batching import batches
 from ...features.ledger import Ledger
-from ...kinds import ACTIVE, INACTIVE, Kind, Record
+from ...kinds import INACTIVE, KNOWLEDGE, Kind, Record
+from ...search.entries import digest, fold
 from ..records import RETIRED, Item
 from .fitting import clipped
 from .report import Tally
@@ -18,15 +20,22 @@ _SET_ONCE = ("key", "category", "domain", "wing", "source", "at", "valid_from", 
 class Refresher:
     def __init__(self, memory: Ledger, tally: Tally, is_dry: bool) -> None:
         self._memory, self._tally, self._is_dry = memory, tally, is_dry
-        self.seen: set[str] = set()
-        """The ids of the chunks that files still hold."""
+        self._seen: set[str] = set()
+        self._wings: set[str] = set()
+        self._texts: set[str] = set()
+
+    def meet(self, item_id: str, chunk: Record) -> None:
+        """Notes a chunk that a file still holds."""
+        self._seen.add(item_id)
+        self._wings.add(fold(chunk["wing"]))
+        self._texts.add(digest(chunk["content"]))
 
     def refresh(self, kind: Kind, stored: Record, current: Record, record: Item) -> None:
         if not record.is_chunk:
             changed_at = record.fields.get("updated_at") or record.fields.get("created_at")
             self._apply(stored, _changed_row(kind, stored, current, changed_at), "updated")
-        elif stored["id"] not in self.seen:
-            self.seen.add(stored["id"])
+        elif stored["id"] not in self._seen:
+            self.meet(stored["id"], current)
             self._apply(stored, _moved_chunk(stored, current), "updated")
 
     def retire_gone(self, root: str, unread: Sequence[str]) -> None:
@@ -36,13 +45,16 @@ class Refresher:
         gone = [
             row["id"]
             for row in rows
-            if row["id"] not in self.seen
+            if row["id"] not in self._seen
             and _LINES.search(row["source"])
             and row["source"].startswith(inside)
             and not row["source"].startswith(unknown)
         ]
-        for item_id in self._memory._imported(gone):
-            self._apply({"id": item_id, "status": ACTIVE}, {"status": RETIRED}, "retired")
+        for ids in batches(self._memory._imported(gone)):
+            for chunk in self._memory._fetched(KNOWLEDGE, ids).values():
+                # A copy that was mined into another wing stays for as long as its text does.
+                if fold(chunk["wing"]) in self._wings or digest(chunk["content"]) not in self._texts:
+                    self._apply(chunk, {"status": RETIRED}, "retired")
 
     def _apply(self, stored: Record, changes: Record, count: str) -> None:
         def unless_forgotten(kind: Kind, item: Record) -> Record | None:

@@ -68,7 +68,7 @@ _NAME = (
 _QUOTED = r"""\"[^"\n]{1,500}"|'[^'\n]{1,500}'|\{[^}\s]{1,500}\}(?=;|$)"""
 _YAML_BLOCK = r"[|>][+-]?\r?\n(?P<indent>[ \t]{1,40})[^\r\n]{1,2000}(?:\r?\n(?P=indent)[^\r\n]{1,2000}){0,100}"
 # A separator is part of the value unless another name, or nothing, follows it.
-_BARE = r"""[^\s"'`;,&](?:[^\s"'`;,&]|[;,&](?=[^\s"'`;,&])(?![\w .\[\]-]{1,40}[=:])){0,2000}"""
+_BARE = r"""[^\s"'`;,&](?:[^\s"'`;,&]|[;,&](?=[^\s"'`;,&])(?![\w .\[\]-]{1,40}[=:]|[\w,]{1,40}\))){0,2000}"""
 _STRING_START = r"[bruf]{0,2}(?=[\"'])"
 _SIGN = (
     rf": ?[\w&|\[\].]{{1,20}}(?: \| \w{{1,9}})? = {_STRING_START}"
@@ -78,6 +78,7 @@ _ASSIGNMENT = re.compile(
     rf"(?P<name>{_NAME})(?:_[a-z0-9]{{1,20}})?(?P<sign>{_SIGN})(?P<value>{_QUOTED}|{_YAML_BLOCK}|{_BARE})",
     re.IGNORECASE,
 )
+_ENDS_WITH_NAME = re.compile(rf"(?:{_NAME})$", re.IGNORECASE)
 _ELEMENT = re.compile(rf"(<(\w{{0,30}}?(?:{_NAME}))>)(?![$\[{{%])[^<\s]{{4,500}}(?=</\2>)", re.IGNORECASE)
 _HARMLESS_SUFFIX = re.compile(
     r"_(?:count|limit|budget|length|len|size|type|name|id|ids|file|path|dir|url|uri|env|hash|field|usage|ttl|expiry)\W",
@@ -88,7 +89,7 @@ _CODE = re.compile(
     r"(?:none|null|nil|true|false|undefined|str|string|int|bytes|await|new)\W*$|[a-z_.]+[(\[]", re.IGNORECASE
 )
 _WORDS = re.compile(r"[A-Za-z][a-z]*(?:[._-][a-z]+)*[.!?:)\]}]*$|[^\x00-\x7f]")
-_VARIABLE = re.compile(r"(?:[A-Z]+(?:_[A-Z]+)+|\{[\w.]+\})$")
+_VARIABLE = re.compile(r"[A-Z]+(?:_[A-Z]+)+$|\$?\{[\w.]+\}")
 _SHORTEST_TOKEN = 6
 
 
@@ -112,9 +113,12 @@ def mask_secrets(text: str) -> str:
 
 def mask_value(name: str, value: str) -> str:
     """`MASK` if the value is one word and its name, such as a memory's key, says that it is a secret."""
-    setting = f"{name}={value.strip()}"
-    found = _ASSIGNMENT.search(setting) if len(value.split(maxsplit=1)) == 1 else None
-    return MASK if found and found.start("sign") == len(name) and _is_secret(found) else value
+    found, words = _ENDS_WITH_NAME.search(name.strip()), value.split(maxsplit=1)
+    if not found or len(words) != 1 or len(words[0]) < _SHORTEST_TOKEN or _PLACEHOLDER.match(words[0]):
+        return value
+    # A favourite token may be a plain word, and a boarding pass is no password.
+    is_password = found[0].lower().startswith(("passw", "passp"))
+    return MASK if is_password or not (found[0].lower() == "pass" or _WORDS.match(words[0])) else value
 
 
 def _mask_assignments(text: str) -> str:
@@ -149,9 +153,12 @@ def _is_secret(found: re.Match[str]) -> bool:
         return " is" not in sign or is_password or not _WORDS.match(bare.replace(" ", ""))
     if _CODE.match(bare) or "]" in sign or (name == "pwd" and bare.startswith(("/", "~"))):
         return False
+    ends_line = found.string[found.end() : found.end() + 1] in "\r\n" and bare[-1].isalnum()
+    if sign[0] in "`*" or "**" in sign:
+        # Markdown sets off a name in order to explain it, as often as to give its value.
+        return not _WORDS.match(bare.lstrip("(")) or (is_password and ends_line)
     # After a bare equals sign, or as a setting's whole value, even a plain word is the secret. In prose it is not.
     is_setting = sign == "=" or before == "--" or found["name"].isupper()
-    ends_line = found.string[found.end() : found.end() + 1] in "\r\n" and bare[-1].isalnum()
     if is_setting and " is" not in sign:
         return bare.lower().rstrip(")") != name
     return (is_password and ":" in sign and ends_line) or not _WORDS.match(bare)

@@ -68,6 +68,8 @@ def test_a_secret_is_masked_and_the_rest_is_kept(text, secret):
         "She is the bearer of bad news.",
         "API key: `OPENAI_API_KEY`, and `password`: the word that you chose.",
         'password = f"{given}"; headers["token"] = new_token; password: str = default',
+        "- `GITHUB_TOKEN`: provided by Actions\n- **API_KEY:** Required for calls\n- `token`: (optional) yours",
+        "Login(password=password,remember); const token = `${a}.${b}`",
         "<password>${db.password}</password> and <token>any two words</token>",
     ],
 )
@@ -79,7 +81,10 @@ def test_ordinary_text_is_left_alone(text):
     ("name", "value", "is_secret"),
     [
         *((name, "Tr0ub4dor&3", True) for name in ("password", "wifi password", "stripe_api_key", "GitHub token")),
-        *((name, "Tr0ub4dor&3", False) for name in ("password manager", "token_limit", "monkey", "")),
+        *((name, "Tr0ub4dor&3", False) for name in ("password manager", "password_policy", "ski_pass", "monkey", "")),
+        ("password", "swordfish", True),
+        ("favorite_token", "Ethereum", False),
+        ("has_password", "yes", False),
         ("password", "is in the vault", False),
         ("api_key", "${API_KEY}", False),
         ("note", "password=swordfish", False),

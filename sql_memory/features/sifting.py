@@ -20,10 +20,9 @@ _PREVIEW = 200
 _OUR_FIELDS = ("id", "item_id", "kind", "uri", "namespace", "status", "former_status", "level", "quotes")
 _OUR_VALUES = {("wing", DEFAULT_WING), *(("role", role) for role in ("user", "assistant", "system", "tool"))}
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
-_LINES = re.compile(r":\d+-\d+$")
-_SEPARATORS = ("/", "\\")
-# What names a part of a source that is no folder. "C#/a.json" and "C#.txt" are not parts of "C".
-_PART = re.compile(r"[:#][^/\\. ]")
+_SOURCE_SEPARATORS = tuple("/\\:#")
+# The rest of a longer name, as "C#/a.json", "C#.txt" and "C#sharp/a.cs:1-9" have after "C".
+_REST_OF_A_NAME = re.compile(r"#(?:[/\\. ]|.*\.\w+:\d+-\d+$)")
 
 
 class Conditions(NamedTuple):
@@ -75,15 +74,12 @@ def _readings(text: str) -> Iterator[str]:
 
 def _comes_from(source: str, wanted: str) -> bool:
     """A folder has its files, and a file has its lines. Imports note absolute paths."""
-    file = _LINES.sub("", source)
     for start in (wanted, os.path.abspath(os.path.expanduser(wanted))):  # noqa: PTH100, PTH111
-        if start in (source, file):
+        rest = source.removeprefix(start)
+        may_be_folder = "://" not in start and not PurePath(start).suffix
+        has_border = rest.startswith(_SOURCE_SEPARATORS) and not (may_be_folder and _REST_OF_A_NAME.match(rest))
+        if rest != source and (not rest or has_border or start.endswith(_SOURCE_SEPARATORS)):
             return True
-        if (rest := file.removeprefix(start)) != file:
-            # A row of a database may name a path of its own after the mark.
-            is_part = file == source and (_PART.match(rest) or (rest[0] == "#" and PurePath(start).suffix))
-            if is_part or rest.startswith(_SEPARATORS) or start.endswith((*_SEPARATORS, ":", "#")):
-                return True
     return False
 
 

@@ -35,6 +35,7 @@ class Transfer(Erasure):
         chosen = values.choice("format", by_name if format is None else format, _FORMATS)
         render = jsonl.lines if chosen == "jsonl" else markdown.pieces
         with files.draft_of(target, self._store.settings.path) as draft, closing(self._take()) as staging:
+            files.refuse_database(target)
             counts = {part: count for (_, part), count in staging.counts().items()}
             with progress_bar("Exporting", sum(counts.values()), "records", progress) as bar:
                 files.write_text(draft, render(staging, self._namespace, bar), compress=name.endswith(".gz"))

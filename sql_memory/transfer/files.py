@@ -33,6 +33,17 @@ def _refuse_to_replace(path: Path, database: str | None) -> None:
         raise InputError(f"{path} is the database itself. Choose another name.")
 
 
+def refuse_database(path: Path) -> None:
+    # Closing a file drops this process's locks on it, so one that may be open is known by its companions.
+    if any(each.exists() for each in companions(path.resolve())) or (path.is_file() and _is_sqlite(path)):
+        raise InputError(f"{path} is an SQLite database, which an export would destroy. Choose another name.")
+
+
+def _is_sqlite(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
 @contextmanager
 def draft_of(path: Path, database: str | None) -> Iterator[Path]:
     """An empty file that takes the place of `path` if all goes well. That must not be the open `database`."""

@@ -216,4 +216,7 @@ def _is_same(part: Part, theirs: Record, ours: Record) -> bool:
     """Two imports of one origin are one item only while they say the same, since they keep no history."""
     if _is_keyed(part) or part is SESSION or part.name == ROLLUP.name:
         return True
-    return all(theirs[field] == ours[field] for field in KINDS[part.name].body or ("agent", "task_type", "payload"))
+    fields = KINDS[part.name].body or ("agent", "task_type", "payload")
+    # Rows of two databases may share a number and a text. A transcript without times takes its file's, which varies.
+    is_undated = theirs.get("session", "").startswith("transcript:")
+    return all(theirs[field] == ours[field] for field in (*fields, *["created_at"] * (not is_undated)))

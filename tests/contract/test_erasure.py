@@ -118,7 +118,7 @@ def test_conditions_narrow_each_other(mem):
 
 
 def test_a_source_has_its_parts_and_not_its_namesakes(mem):
-    inside = ["src/C", "src/C/a.c:1-9", "src/C:1-9", "src/C#rows/1", "a.db#/notes/b.md"]
+    inside = ["src/C", "src/C/a.c:1-9", "src/C:1-9", "src/C#rows/1", "a.db#/notes/b.md", "src/C:a:2024-05"]
     beside = ["src/C#/a.cs:1-9", "src/C#/a.json", "src/C#.txt", "src/C#sharp/a.cs:1-9", "src/Cobol", "a.db2#rows/1"]
     mem.remember_many({"category": "c", "key": each, "content": each, "source": each} for each in inside + beside)
     assert {row["content"] for source in ("src/C", "a.db") for row in mem.erase_where(source=source)} == set(inside)

@@ -178,6 +178,13 @@ def test_the_database_itself_is_never_written_over(home):
                 write(name)
 
 
+def test_an_export_does_not_replace_another_database(home):
+    before = home.backup("other.db").read_bytes()
+    with pytest.raises(InputError, match="SQLite database"):
+        home.export("other.db")
+    assert Path("other.db").read_bytes() == before
+
+
 def test_rows_from_plain_sql_travel_too(home, empty):
     with closing(sqlite3.connect("home.db")) as connection, connection:
         for content in ("Old", "New"):

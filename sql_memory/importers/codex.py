@@ -67,16 +67,16 @@ def _one_layer(turns: list[tuple[bool, Message]], headers: list[dict[str, Any]],
     # A fork replays its parent under new times, so a key stands for the family and the turns so far.
     ancestor = as_text(oldest.get("forked_from_id") or oldest.get("parent_thread_id") or oldest.get("id")) or session
     key = families[session] = families.get(ancestor, ancestor)
-    # A fork's family is not known when its file is read alone, so its turns are also known by its own id.
-    alias = None if ancestor == session else session
+    # Read alone, a file knows only its parent.
+    alone = ancestor
     in_items = {message.role for is_event, message in turns if not is_event}
     for is_event, message in turns:
         if is_event and message.role in in_items:
             yield r.REPEAT
         else:
             key = r.key_of(key, message.role, message.text.strip())
-            alias = alias and r.key_of(alias, message.role, message.text.strip())
-            yield message._replace(key=key, alias=alias, **shared)  # type: ignore[arg-type]
+            alone = r.key_of(alone, message.role, message.text.strip())
+            yield message._replace(key=key, other_key=None if alone == key else alone, **shared)  # type: ignore[arg-type]
 
 
 def _event(payload: dict[str, Any]) -> tuple[str, str] | Skip:

@@ -47,7 +47,7 @@ def read(file: File, project: Project) -> Found:
     for chunk in chunks.of_code(text) if domain == "code" else chunks.of_prose(text, at_bullets=bool(notes)):
         day = _date(chunk, notes[1]) if notes else ""
         # Neither the path nor the lines are in the key, so a piece that has moved is the same piece.
-        alias = r.key_of(day, *(_entry(chunk) if notes else chunk.text).split())
+        alias = r.key_of(day, *(f"{chunk.heading} {_entry(chunk)}" if notes else chunk.text).split())
         key = r.key_of(day, chunk.text)
         label = f"{path[-140:]} {chunk.heading[:80]}".strip()
         fields = {"key": f"{label} #{key[:8]}", "content": chunk.text, "at": as_time(day) or file.modified}

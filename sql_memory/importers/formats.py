@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from itertools import islice
+from pathlib import PurePath
 from typing import Any, Protocol
 
 from . import (
@@ -57,6 +58,7 @@ _VALUES_LOOKED_AT = 500
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".ipynb")
+_PACKED = (".gz", ".zst")
 _KNOWN = "ChatGPT, Claude.ai, Claude Code, Codex, OpenClaw, Slack, Gemini, and lists of roles and contents"
 
 
@@ -91,9 +93,10 @@ def recognise(file: File, project: Project, is_named: bool) -> tuple[str, Found]
         raise Unreadable("it is not JSON, and of an unknown format")
     if file.suffix == ".html" and ("mdl-typography" in head or "<title>ChatGPT Data Export" in head):
         raise Unreadable("it is an export's HTML page; its JSON is needed (in Google Takeout, choose JSON)")
-    if file.suffix in transcript.SUFFIXES and not documents.are_notes(file) and transcript.is_transcript(head):
+    unpacked_suffix = PurePath(PurePath(file.name).stem).suffix.lower() if file.suffix in _PACKED else file.suffix
+    if unpacked_suffix in transcript.SUFFIXES and not documents.are_notes(file) and transcript.is_transcript(head):
         return "transcript", transcript.read_text(file.whole_text(limits.VALUE_CHARACTERS))
-    if not documents.is_known(file) and (is_named or file.suffix in (".log", ".gz", ".zst")):
+    if not documents.is_known(file) and (is_named or file.suffix in (".log", *_PACKED)):
         raise Unreadable("it is of an unknown format: neither a conversation nor code, docs or notes")
     return "document", documents.read(file, project)
 

@@ -1,6 +1,5 @@
 """OpenClaw's sessions, from JSON Lines or from its SQLite store."""
 
-import io
 import re
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,7 +8,7 @@ from typing import Any
 from . import limits
 from . import records as r
 from .database import Database
-from .files import File, zstd_reader
+from .files import File, unpacked_zstd
 from .jsonstream import Values
 from .records import Found, Message, Skip, Unreadable, as_dict, as_text, as_time
 
@@ -56,7 +55,7 @@ def _event(row: dict[str, Any]) -> dict[str, Any] | Skip:
     text = row.get("event_json")
     try:
         if text is None and isinstance(packed := row.get("event_zstd"), bytes):
-            text = zstd_reader(io.BytesIO(packed))(limits.VALUE_CHARACTERS)
+            text = unpacked_zstd(packed, limits.VALUE_CHARACTERS)
     except Unreadable as error:
         return Skip(f"an event was not read: {error}")
     event = as_dict(r.decoded(text.decode(errors="replace") if isinstance(text, bytes) else text))

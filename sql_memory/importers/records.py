@@ -32,6 +32,8 @@ class Message(NamedTuple):
     room: str = ""
     alias: str | None = None
     """A second key, for when the first has changed."""
+    other_key: str | None = None
+    """In place of an alias: the key that another run may give it."""
 
 
 class Item(NamedTuple):
@@ -45,6 +47,8 @@ class Item(NamedTuple):
     """The key of the message that it goes with when that is erased."""
     owns_alias: bool = False
     """No other item has its alias, so one that is stored under it is this item."""
+    alias_is_key: bool = False
+    """Another run may give it its alias as its key."""
     alias_is_uri: bool = False
     """Its alias is only a name to find it by, which a row of another database may have had first."""
     is_chunk: bool = False

@@ -1,6 +1,7 @@
 """Plain transcripts: text in which each turn starts with its speaker, or JSON of roles and contents."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import pairwise
@@ -106,19 +107,24 @@ def _label(line: str, any_name: bool) -> re.Match[str] | None:
     return label if label and any_name and label["colon"] else None
 
 
-def _doubtful_labels(used: set[str]) -> set[str]:
+def _doubtful_labels(counts: Counter[str]) -> set[str]:
     """Those that open a turn only after a blank line, since "System: Ubuntu" may be part of what someone says."""
-    plain_roles = {_ROLES[name] for name in (used & _ROLES.keys()) - _EVERYDAY_WORDS}
-    return {name for name, role in _ROLES.items() if not role or (name in _EVERYDAY_WORDS and role in plain_roles)}
+
+    def most_of_plain(role: str) -> int:
+        return max([counts[name] for name in _ROLES.keys() - _EVERYDAY_WORDS if _ROLES[name] == role])
+
+    outnumbered = {name for name in _EVERYDAY_WORDS if counts[name] <= most_of_plain(_ROLES[name])}
+    return outnumbered | {name for name, role in _ROLES.items() if not role and counts[name] == 1}
 
 
 def _labelled_turns(lines: list[str], any_name: bool) -> Iterator[Turn | Skip]:
     labels = [_label(line, any_name) if is_prose else None for line, is_prose in _outside_fences(lines)]
-    doubtful = _doubtful_labels({label["name"].lower() for label in labels if label})
+    doubtful = _doubtful_labels(Counter(label["name"].lower() for label in labels if label))
     turns: list[tuple[re.Match[str], list[str]]] = []
     for before, line, label in zip(["", *lines], lines, labels, strict=False):
         is_mid_turn = before.strip() and turns and turns[-1][0]["name"].lower() not in doubtful
-        if label and not (is_mid_turn and label["name"].lower() in doubtful):
+        is_data = label and line[label.end() :].startswith(("{", "["))
+        if label and (is_data or not is_mid_turn or label["name"].lower() not in doubtful):
             turns.append((label, [line[label.end() :]]))
         elif turns:
             turns[-1][1].append(line)
@@ -154,9 +160,6 @@ def _conversation(found: Iterable[Turn | Skip], name: str = "", title: str = "")
         else:
             yield r.EMPTY if turn[0] else r.INJECTED
     session = key = name or r.key_of(*((role, text.split(), at) for role, _, text, at in turns[:2]))[:16]
-    if name.isdigit():
-        # Every file that numbers its conversations has a first one.
-        session += "-" + r.key_of(*turns[:1])[:8]
     last = None
     for place, (role, speaker, text, at) in enumerate(turns):
         key, last = r.key_of(key, role, *text.split()), at or last

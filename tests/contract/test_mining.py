@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sql_memory import InputError
+from sql_memory import InputError, SQLMemory
 from sql_memory.blocks import CLOSING, OPENING
 from sql_memory.features.ledger import Ledger
 from sql_memory.importers.loading import preparing
@@ -190,6 +190,7 @@ def test_an_erased_note_stays_out_when_it_gains_or_loses_its_heading(mem):
     mem.erase_where(containing="1", dry_run=False)
     assert mem.mine(write("MEMORY.md", "# Facts\n- code 0815\n- pin 4711\n- tea\n"))["erased"] == 2
     assert column(mem.items()) == ["- tea"]
+    assert mem.mine(write("MEMORY.md", "# Another's\n- pin 4711\n"))["chunks"] == 1
 
 
 def test_an_extracted_memory_points_to_its_message_and_goes_with_it(mem):
@@ -243,6 +244,17 @@ def test_an_erased_row_does_not_keep_out_its_namesake_from_another_database(mem)
     tables["lessons"][1] |= {"lesson": "Another", "context": "", "created_at": "2019-01-01 00:00:00"}
     assert (mem.mine("one.db")["erased"], mem.mine(write("two.db", as_database(tables)))["items"]) == (1, 1)
     assert column(mem.get_recent("lessons")) == ["Another"]
+
+
+def test_namesakes_from_two_databases_are_not_taken_for_one_in_a_copy(mem):
+    tables = samples.hexmem()
+    mem.mine(write("one.db", as_database(tables)))
+    tables["events"][0] |= dict.fromkeys(("occurred_at", "created_at"), "2019-01-01 00:00:00")
+    with SQLMemory(path=":memory:", embedder=None) as other:
+        other.mine(write("two.db", as_database(tables)))
+        before = len(mem.get_recent_activity())
+        other.copy_to(mem)
+    assert len(mem.get_recent_activity()) == before + 1
 
 
 def test_a_row_that_changed_at_its_source_is_updated_unless_it_was_edited_here_since(mem):

@@ -190,6 +190,11 @@ def test_a_fork_of_a_codex_fork_adds_only_its_own_turns(mem):
     assert column(messages(mem), "session") == ["codex:a", "codex:b", "codex:c"]
     mem.erase(messages(mem)[0]["id"])
     assert mem.mine("all")["messages"] == mem.mine("all/c.jsonl")["messages"] == 0
+    other = mem.scoped("other")
+    other.mine("all/c.jsonl")
+    other.erase(messages(other)[-1]["id"])
+    other.mine("all")
+    assert "3" not in column(messages(other))
 
 
 def test_codex_before_it_had_wrappers_and_once_it_is_compressed(mem):
@@ -239,6 +244,8 @@ def test_gemini_cli_as_one_object_is_the_twin_of_its_log(mem):
             [("user", "a\nModel: X1\nSystem: b\nc"), ("assistant", "d")],
         ),
         ("System: a\nUser: b\nModel: c\n\nTool: d\nModel: e", [("user", "b"), ("assistant", "c"), ("assistant", "e")]),
+        ("User: a\nAI: b\nTool: {}\nUser: c", [("user", "a"), ("assistant", "b"), ("user", "c")]),
+        ("You: a\nAI: b\nUser: c\nYou: d", [("user", "a"), ("assistant", "b"), ("user", "c"), ("user", "d")]),
         ("Login: a\nPassword: b\nLogin: c\nPassword: d\n", []),
         ("Host: alpha\nPort: 80\nUser: root\n", []),
         ("# Manual\n\nAn example:\n```\nUser: a\nAssistant: b\n```\n", []),
@@ -264,7 +271,14 @@ def test_a_corrected_turn_brings_back_no_other(mem):
     assert column(messages(mem)) == ["hi", "hello", "teh plan", "ok", "the plan"]
 
 
-def test_two_files_that_number_their_conversations_share_no_session(mem):
-    for text in "ab":
-        mem.mine(write(f"{text}.json", as_json({"id": 1, "messages": [{"role": "user", "content": text}]})))
-    assert len(mem.list_sessions()) == 2
+@pytest.mark.parametrize("name", ["talk.txt.gz", "talk.GZ"])
+def test_a_packed_transcript_is_read_under_a_packed_name(mem, name):
+    assert mem.mine(write(name, gzip.compress(b"User: a\nAssistant: b")))["messages"] == 2
+
+
+def test_zstd_frames_are_all_read_and_one_that_is_cut_short_is_reported(mem):
+    zstandard = pytest.importorskip("zstandard")
+    lines = [samples.claude_line(str(number), "user", "word " * 4000) for number in range(9)]
+    packed = b"".join(zstandard.compress(as_lines([line])) for line in lines)
+    assert "cut short" in mem.mine(write("a.jsonl.zst", packed[:-9]))["skipped"][0][1]
+    assert (mem.mine(write("a.jsonl.zst", packed))["skipped"], len(messages(mem))) == ([], 9)

@@ -49,7 +49,8 @@ def as_item(message: Message, format_name: str, undated: datetime | None) -> Ite
         "room": message.room,
         "created_at": message.at or undated,
     }
-    return Item(MESSAGE.name, message.key, fields, message.alias, owns_alias=True)
+    alias = message.other_key or message.alias
+    return Item(MESSAGE.name, message.key, fields, alias, owns_alias=True, alias_is_key=bool(message.other_key))
 
 
 class Fitted(NamedTuple):

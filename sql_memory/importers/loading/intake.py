@@ -98,7 +98,7 @@ class Intake:
         is_of_project = record.is_chunk and record.fields["domain"] != "notes"
         scope = fold(self._wing or record.fields["wing"]) if is_of_project else ""
         pending = _Pending(record, path, name, _origin(name, record.key, scope))
-        pending.alias = record.alias and digest(record.alias)
+        pending.alias = record.alias and (_origin(name, record.alias) if record.alias_is_key else digest(record.alias))
         pending.parent = record.parent and _origin(name, record.parent)
         self._pending[record.kind].append(pending)
         self._count += 1

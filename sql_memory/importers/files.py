@@ -18,11 +18,10 @@ from typing import IO, Any, TextIO
 
 from . import limits
 from .records import Unreadable, as_time
+from .zstd import zstd_reader
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
-# So many bytes unpack to 16 MiB at most.
-_ZSTD_STEP = 512
 _HEAD = 16 * 1024
 # What zipfile and gzip raise on damaged input.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, struct.error)
@@ -122,49 +121,9 @@ class File:
         return text
 
 
-def unpacked_zstd(packed: bytes, most: int) -> bytes:
-    """The first `most` bytes."""
-    read, found = zstd_reader(io.BytesIO(packed)), bytearray()
-    while piece := read(most - len(found)):
-        found += piece
-    return bytes(found)
-
-
 def check_unpacked(packed: int, unpacked: int) -> None:
     if unpacked > (most := limits.most_unpacked(packed)):
         raise Unreadable(f"it unpacks to more than {most // limits.MIB} MiB, the limit for its size")
-
-
-def zstd_reader(stream: IO[bytes]) -> Callable[[int], bytes]:
-    try:
-        import zstandard
-    except ImportError:
-        raise Unreadable("it is compressed with zstd, which needs: pip install 'sql-memory[zstd]'") from None
-
-    def pieces() -> Iterator[bytes]:
-        """The library's own stream takes a frame that is cut short for a whole one."""
-        frame, packed = None, b""
-        while packed := packed or stream.read(_ZSTD_STEP):
-            frame = frame or zstandard.ZstdDecompressor().decompressobj()
-            try:
-                yield frame.decompress(packed)
-            except zstandard.ZstdError as error:
-                raise Unreadable(f"it is damaged: {error}") from error
-            frame, packed = (None, frame.unused_data) if frame.eof else (frame, b"")
-        if frame:
-            raise Unreadable("it is damaged: it was cut short")
-
-    coming, ready = pieces(), bytearray()
-
-    def read(size: int) -> bytes:
-        """Up to `size` bytes, and none only at the end."""
-        if not ready:
-            ready.extend(next(filter(None, coming), b""))
-        taken = bytes(ready[:size])
-        del ready[:size]
-        return taken
-
-    return read
 
 
 class DiskFile(File):

@@ -5,7 +5,7 @@ from typing import Any
 
 from . import records as r
 from .database import Database
-from .records import RETIRED, Found, Item, Skip, as_number, as_text, as_time
+from .records import RETIRED, Alias, Found, Item, Skip, as_number, as_text, as_time
 
 TABLES = {"identity", "facts", "events", "lessons"}
 
@@ -26,7 +26,7 @@ def read_database(database: Database) -> Found:
             fields = _common(row, place) | convert(row, place)
             uri = f"hexmem://{place}"
             # The time tells apart the rows of two databases. The URI goes to the first.
-            yield Item(kind, f"{uri} {row.get('created_at')}", fields, alias=uri, alias_is_uri=True)
+            yield Item(kind, f"{uri} {row.get('created_at')}", fields, alias=uri, alias_is=Alias.URI)
     for table in sorted(database.tables - _READERS.keys()):
         if not any(mark in table for mark in _PLUMBING) and next(database.rows(table), None):
             yield Skip(f"the table {table!r:.60} is not imported")

@@ -8,9 +8,10 @@ from typing import Any
 from . import limits
 from . import records as r
 from .database import Database
-from .files import File, unpacked_zstd
+from .files import File
 from .jsonstream import Values
 from .records import Found, Message, Skip, Unreadable, as_dict, as_text, as_time
+from .zstd import unpacked_zstd
 
 TABLES = {"transcript_events"}
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from ..clock import EPOCH
@@ -36,21 +37,27 @@ class Message(NamedTuple):
     """In place of an alias: the key that another run may give it."""
 
 
+class Alias(Enum):
+    SHARED = auto()
+    """Other items may have it too. Erasing the first that had it keeps them all out."""
+    OWN = auto()
+    """No other item has it, so one that is stored under it is this item."""
+    OTHER_KEY = auto()
+    """The item's own too, and its key in another run."""
+    URI = auto()
+    """Only a name to find the item by, which a row of another database may have had first."""
+
+
 class Item(NamedTuple):
     kind: str
     key: str
     fields: dict[str, Any]
     """Columns of its kind. One that is missing or None gets its default."""
     alias: str | None = None
-    """A second key, which other items may share. Erasing the first item that had it keeps them all out."""
+    """A second key."""
     parent: str | None = None
     """The key of the message that it goes with when that is erased."""
-    owns_alias: bool = False
-    """No other item has its alias, so one that is stored under it is this item."""
-    alias_is_key: bool = False
-    """Another run may give it its alias as its key."""
-    alias_is_uri: bool = False
-    """Its alias is only a name to find it by, which a row of another database may have had first."""
+    alias_is: Alias = Alias.SHARED
     is_chunk: bool = False
     """Part of a file, and retired once the file no longer has it."""
 

@@ -11,7 +11,7 @@ from ...ids import new_bulk_id
 from ...kinds import FACT, FIELD_LENGTHS, MAX_TEXT_BYTES, MESSAGE, TODO, Kind, Record
 from ...masking import mask_secrets, mask_value
 from ...search.entries import digest, without_hall_prefix
-from ..records import EMPTY, INJECTED, Item, Message, Skip, as_number, as_text
+from ..records import EMPTY, INJECTED, Alias, Item, Message, Skip, as_number, as_text
 
 _LONG_TEXT = ("content", "description", "object", "payload", "result", "error", "metadata")
 _FREE_TEXT = frozenset((*_LONG_TEXT, "title", "key", "subject"))
@@ -49,8 +49,8 @@ def as_item(message: Message, format_name: str, undated: datetime | None) -> Ite
         "room": message.room,
         "created_at": message.at or undated,
     }
-    alias = message.other_key or message.alias
-    return Item(MESSAGE.name, message.key, fields, alias, owns_alias=True, alias_is_key=bool(message.other_key))
+    alias_is = Alias.OTHER_KEY if message.other_key else Alias.OWN
+    return Item(MESSAGE.name, message.key, fields, message.other_key or message.alias, alias_is=alias_is)
 
 
 class Fitted(NamedTuple):

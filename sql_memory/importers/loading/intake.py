@@ -9,7 +9,7 @@ from ...features.ledger import Arrival, Ledger
 from ...kinds import IMPORTED_KINDS, MEMORY, MESSAGE, Kind, Record
 from ...search.entries import digest, fold, identity_of
 from .. import extraction
-from ..records import Item, Message, Skip, as_text
+from ..records import Alias, Item, Message, Skip, as_text
 from ..walking import Reading
 from .fitting import Fitted, Fitter, as_item
 from .preparing import Preparer
@@ -98,7 +98,8 @@ class Intake:
         is_of_project = record.is_chunk and record.fields["domain"] != "notes"
         scope = fold(self._wing or record.fields["wing"]) if is_of_project else ""
         pending = _Pending(record, path, name, _origin(name, record.key, scope))
-        pending.alias = record.alias and (_origin(name, record.alias) if record.alias_is_key else digest(record.alias))
+        if record.alias:
+            pending.alias = _origin(name, record.alias) if record.alias_is is Alias.OTHER_KEY else digest(record.alias)
         pending.parent = record.parent and _origin(name, record.parent)
         self._pending[record.kind].append(pending)
         self._count += 1
@@ -140,13 +141,10 @@ class Intake:
         others: list[tuple[_Pending, Skip | str]] = []
         for each in batch:
             parent_id = parents.get(each.parent or "")
-            if item_id := known.get(each.origin, known.get(each.alias or "") if each.record.owns_alias else None):
+            alias = "" if each.record.alias_is is Alias.URI else each.alias or ""
+            if item_id := known.get(each.origin, None if each.record.alias_is is Alias.SHARED else known.get(alias)):
                 present.append((each, item_id))
-            elif (
-                each.origin in known
-                or not (each.record.alias_is_uri or known.get(each.alias or "", True))
-                or (each.parent in parents and not parent_id)
-            ):
+            elif each.origin in known or not known.get(alias, True) or (each.parent in parents and not parent_id):
                 others.append((each, "erased"))
             elif each.origin in new or each.origin in self._pretended:
                 others.append((each, "duplicates"))

@@ -1,0 +1,50 @@
+"""Unpacks zstd a little at a time."""
+
+import io
+from collections.abc import Callable, Iterator
+from typing import IO
+
+from .records import Unreadable
+
+# So many bytes unpack to 16 MiB at most.
+_STEP = 512
+
+
+def zstd_reader(stream: IO[bytes]) -> Callable[[int], bytes]:
+    try:
+        import zstandard
+    except ImportError:
+        raise Unreadable("it is compressed with zstd, which needs: pip install 'sql-memory[zstd]'") from None
+
+    def pieces() -> Iterator[bytes]:
+        """The library's own stream takes a frame that is cut short for a whole one."""
+        frame, packed = None, b""
+        while packed := packed or stream.read(_STEP):
+            frame = frame or zstandard.ZstdDecompressor().decompressobj()
+            try:
+                yield frame.decompress(packed)
+            except zstandard.ZstdError as error:
+                raise Unreadable(f"it is damaged: {error}") from error
+            frame, packed = (None, frame.unused_data) if frame.eof else (frame, b"")
+        if frame:
+            raise Unreadable("it is damaged: it was cut short")
+
+    coming, ready = pieces(), bytearray()
+
+    def read(size: int) -> bytes:
+        """Up to `size` bytes, and none only at the end."""
+        if not ready:
+            ready.extend(next(filter(None, coming), b""))
+        taken = bytes(ready[:size])
+        del ready[:size]
+        return taken
+
+    return read
+
+
+def unpacked_zstd(packed: bytes, most: int) -> bytes:
+    """The first `most` bytes."""
+    read, found = zstd_reader(io.BytesIO(packed)), bytearray()
+    while piece := read(most - len(found)):
+        found += piece
+    return bytes(found)

@@ -81,14 +81,14 @@ class Intake:
 
     def _advance(self) -> None:
         """Stores the batch before the one in hand, which is prepared meanwhile."""
-        for each, fitted in zip(self._offered, self._preparer.collect(), strict=False):
-            each.fitted = fitted
         due, self._ahead, self._pending = self._ahead, self._pending, defaultdict(list)
         self._count = self._characters = 0
         messages = [] if self._is_dry else self._ahead.get(MESSAGE.name, [])
         known = self._memory._known(MESSAGE, [each.origin for each in messages])
-        self._offered = [each for each in messages if each.origin not in known]
-        self._preparer.offer([each.record.fields for each in self._offered])
+        earlier, self._offered = self._offered, [each for each in messages if each.origin not in known]
+        prepared = self._preparer.swap([each.record.fields for each in self._offered])
+        for each, fitted in zip(earlier, prepared, strict=False):
+            each.fitted = fitted
         for name, kind in IMPORTED_KINDS.items():
             for batch in batches(due.get(name, []), rows=IMPORT_ROWS):
                 self._store(kind, batch)

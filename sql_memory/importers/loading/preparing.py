@@ -36,32 +36,36 @@ class Preparer:
         is_python = Path(sys.executable or "").name.lower().startswith(("python", "pypy"))
         self._is_possible = is_python and not hasattr(sys, "frozen") and (os.cpu_count() or 1) > 1
 
-    def offer(self, messages: list[Record]) -> None:
-        """Starts on the messages' fields, if that is worthwhile. The last offer must have been collected."""
+    def swap(self, messages: list[Record]) -> list[Fitted | Skip]:
+        """Starts on the messages' fields if that is worthwhile. Returns one for each of the last, or none."""
         self._offered += len(messages)
-        if not messages or not self._is_possible or self._offered < WORTH_A_PROCESS:
-            return
+        is_worthwhile = messages and self._is_possible and self._offered >= WORTH_A_PROCESS
+        # Packed before and unpacked after, so that the other process waits only while the bytes pass.
+        work = pickle.dumps((self._fitter, messages)) if is_worthwhile else b""
         try:
-            command = [sys.executable, "-I", "-c", _PROGRAM, *map(str, sys.path)]
-            self._process = self._process or subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=limits.MIB
-            )
-            assert self._process.stdin
-            self._process.stdin.write(pickle.dumps((self._fitter, messages)))
-            self._process.stdin.flush()
-            self._is_busy = True
-        except OSError as error:
+            done = self._receive()
+            if work:
+                self._send(work)
+            return list(pickle.loads(done)) if done else []
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
             self._give_up(error)
+            return []
 
-    def collect(self) -> list[Fitted | Skip]:
-        """One for each message of the last offer, or none at all."""
-        if self._is_busy and self._process and self._process.stdout:
-            self._is_busy = False
-            try:
-                return list(pickle.load(self._process.stdout))
-            except (OSError, EOFError, pickle.UnpicklingError) as error:
-                self._give_up(error)
-        return []
+    def _send(self, work: bytes) -> None:
+        command = [sys.executable, "-I", "-c", _PROGRAM, *map(str, sys.path)]
+        self._process = self._process or subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, pipesize=limits.MIB
+        )
+        assert self._process.stdin
+        self._process.stdin.write(work)
+        self._process.stdin.flush()
+        self._is_busy = True
+
+    def _receive(self) -> bytes:
+        if not (self._is_busy and self._process and self._process.stdout):
+            return b""
+        self._is_busy = False
+        return bytes(pickle.load(self._process.stdout))
 
     def close(self) -> None:
         if process := self._process:
@@ -82,7 +86,8 @@ def serve() -> None:
     with suppress(EOFError):
         while True:
             fitter, messages = pickle.load(sys.stdin.buffer)
-            sys.stdout.buffer.write(pickle.dumps([_analysed(fitter.fit(MESSAGE, fields)) for fields in messages]))
+            done = pickle.dumps([_analysed(fitter.fit(MESSAGE, fields)) for fields in messages])
+            pickle.dump(done, sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
 

@@ -60,7 +60,7 @@ class Background:
     def finish(self, namespace: str) -> None:
         """Does the namespace's work in the calling thread, which so gets any error."""
         with self._stepping:
-            while self._step(namespace):
+            while self._take_turn(namespace):
                 pass
 
     def stop(self) -> None:
@@ -77,19 +77,31 @@ class Background:
             if pause:
                 self._hurry.wait(pause)
                 self._hurry.clear()
-            with self._changed:
-                if self._stopped or not self._waiting:
-                    self._thread = None
-                    return
-                self._current = namespace = next(iter(self._waiting))
-                del self._waiting[namespace]
             try:
+                # Chosen under the lock, so that nothing is chosen which a caller is about to finish.
                 with self._stepping:
-                    more, pause = not self._stopped and self._step(namespace), 0
+                    with self._changed:
+                        if self._stopped or not self._waiting:
+                            self._thread = None
+                            return
+                        namespace = next(iter(self._waiting))
+                    self._take_turn(namespace)
+                pause = 0
             except Exception as error:
-                more, pause = True, min(max(pause * 2, 1), _LONGEST_BACKOFF)
+                pause = min(max(pause * 2, 1), _LONGEST_BACKOFF)
                 if not self._stopped:
                     log.warning("Vectors are delayed; next try in %.0f s. %s", pause, error)
+
+    def _take_turn(self, namespace: str) -> bool:
+        """One step, which answers every request made before it. If it fails or leaves more, the namespace waits on."""
+        with self._changed:
+            self._waiting.pop(namespace, None)
+            self._current = namespace
+        more = True
+        try:
+            more = self._step(namespace)
+            return more
+        finally:
             with self._changed:
                 self._current = None
                 if more:

@@ -81,6 +81,14 @@ def test_even_the_first_search_by_meaning_takes_three_round_trips(counted, place
     assert [hit["explain"]["parts"]["meaning"] > 0 for hit in hits] == [True, True]
 
 
+@pytest.mark.parametrize("counted", [by_length], indirect=True)
+def test_a_search_right_after_a_flush_takes_three_round_trips(counted):
+    mem, trips = counted
+    mem.remember("facts", "key", "a walrus")
+    mem.flush()
+    assert trips(mem.search, "seal") == 3
+
+
 def test_a_writer_waits_only_for_writers_in_its_own_namespace(on_server, mem, place, monkeypatch):
     other, new = mem.scoped(f"{mem.namespace}-other"), mem.scoped(f"{mem.namespace}-new")
     one_of_each(mem, "walrus")
